@@ -1,0 +1,1 @@
+"""Codecs, voice detection, turn-taking and playout. Knows nothing of flows."""

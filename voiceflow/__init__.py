@@ -1,0 +1,1 @@
+"""A voice agent server: a phone conversation as a graph of steps."""

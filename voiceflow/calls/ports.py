@@ -1,0 +1,49 @@
+"""What the driver needs from the world. The server, the command line and the test runner each supply their own."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from voiceflow.engine.effects import AskApproval, RunTool
+from voiceflow.engine.inputs import ApprovalEnded, ToolResult
+from voiceflow.engine.record import CallRecord, Passage
+from voiceflow.flow.model import Agent, Knowledge
+from voiceflow.providers.protocols import Providers
+from voiceflow_media.formats import AudioFormat
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CallSetup:
+    agent: Agent
+    record: CallRecord
+    """With its ID, channel, numbers, variables, start time and the call's own time zone, if it has one."""
+    workspace_variables: dict[str, Any] = field(default_factory=dict)
+    workspace_timezone: str | None = None
+    fallback_number: str | None = None
+    checkpoint: dict[str, Any] | None = None
+    """From `Call.checkpoint()`: carry on from there, with `record` as it was saved then."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Services:
+    providers: Providers
+    run_tool: Callable[[RunTool, CallRecord], Awaitable[ToolResult]]
+    """Has its own deadline. Never cancelled for a write: a call's end waits for the result."""
+    ask_approval: Callable[[AskApproval, CallRecord], Awaitable[ApprovalEnded | None]]
+    """Waits for the outcome, `expired` included, and is cancelled if the call moves on. None: a test stops here."""
+    look_up: Callable[[Agent, Knowledge, str], Awaitable[tuple[Passage, ...]]]
+    """The passages that fit the caller's words; none if too little does."""
+
+
+class AudioLine(Protocol):
+    """The far end of a voice call. No method waits, and what is sent keeps its order."""
+
+    format: AudioFormat
+
+    def play(self, audio: bytes) -> None:
+        """Queue audio of any length; the far end plays it in real time."""
+
+    def mark(self, name: str) -> None:
+        """Have `name` echoed once everything queued has played."""
+
+    def clear(self) -> None: ...

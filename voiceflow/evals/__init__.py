@@ -1,0 +1,1 @@
+"""Scenarios, replay, simulated callers and decision scoring."""

@@ -1,0 +1,1 @@
+"""The agent document: model, rules, templates, Check and importers. No I/O."""

@@ -1,0 +1,1 @@
+"""Language models, recognisers, voices and telephony, one file each behind small protocols."""
