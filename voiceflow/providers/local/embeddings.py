@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from voiceflow_media.onnx import one_thread_session
 
 from voiceflow.providers.local.downloads import downloaded_file, model_file
 from voiceflow.providers.local.workers import loaded_once
-from voiceflow_media.onnx import one_thread_session
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
@@ -22,13 +22,12 @@ def is_downloaded() -> bool:
 
 @loaded_once
 def load() -> tuple[Any, Any]:
-    from tokenizers import Tokenizer
+    from tokenizers import Tokenizer, Truncation
 
     tokenizer_file, weights_file = (model_file(REPOSITORY, name) for name in _FILES)
     tokenizer = Tokenizer.from_file(str(tokenizer_file))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MAX_TOKENS)
-    return tokenizer, one_thread_session(weights_file)
+    tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MAX_TOKENS)
+    return tokenizer.compile(), one_thread_session(weights_file)
 
 
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
