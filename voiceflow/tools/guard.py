@@ -48,6 +48,13 @@ class Answer:
     content_type: str
     charset: str | None
 
+    @property
+    def text(self) -> str:
+        try:
+            return self.body.decode(self.charset or "utf-8", "replace")
+        except LookupError:
+            return self.body.decode(errors="replace")
+
 
 @dataclass(slots=True)
 class _Progress:

@@ -1,0 +1,111 @@
+"""Runs the tools of one call: for real, simulated, or from a scenario's mocks."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import replace
+
+from voiceflow.engine.effects import AskApproval, RunTool
+from voiceflow.engine.inputs import ApprovalEnded, ToolResult
+from voiceflow.engine.record import CallRecord
+from voiceflow.errors import InputError
+from voiceflow.flow.model import ApprovalOutcome, Tool, ToolMock
+from voiceflow.tools.masking import credentials_in, masked
+from voiceflow.tools.toolbox import Toolbox
+from voiceflow.tools.types import TOOL_TYPES, http
+from voiceflow.tools.use import Prepared, ToolUse, as_text, no_answer
+
+__all__ = ["ToolRunner", "Toolbox", "settled_approval"]
+
+
+def _acts(tool: Tool) -> bool:
+    """Only an HTTP request can be a mere read: `writes: false` does not make a test send a text."""
+    return tool.is_write or tool.type != "http"
+
+
+class ToolRunner:
+    def __init__(
+        self,
+        toolbox: Toolbox,
+        *,
+        simulate: bool,
+        mocks: Mapping[str, ToolMock | tuple[ToolMock, ...]] | None = None,
+        sensitive: Collection[str] = (),
+    ) -> None:
+        """Of a list of mocks each use takes the next, and the last one stays. `sensitive` names collected fields."""
+        self._toolbox = toolbox
+        self._simulate = simulate
+        self._mocks = mocks or {}
+        self._sensitive = sensitive
+        self._uses: Counter[str] = Counter()
+
+    async def __call__(self, effect: RunTool, record: CallRecord) -> ToolResult:
+        try:
+            result = await self._run(ToolUse(effect, record, self._toolbox))
+        except InputError as error:
+            result = ToolResult(status="failed", problem=f"nothing was sent: {error}")
+        if result.problem is None:
+            return result
+        return replace(result, problem=masked(f"tool {effect.tool.name}: {result.problem}", self._private(effect)))
+
+    async def _run(self, use: ToolUse) -> ToolResult:
+        tool = use.tool
+        mock = self._next_mock(tool.name)
+        if mock or (self._simulate and _acts(tool)):
+            prepared = TOOL_TYPES[tool.type](use)
+            result = _mocked(use, mock) if mock else ToolResult(status="ok")
+            return self._for_record(use, prepared, replace(result, simulated=True))
+        if tool.is_write and not tool.writes_enabled:
+            raise InputError("its writes are turned off (writes_enabled)")
+        if tool.connector:
+            use = replace(use, connector=await self._toolbox.connector(tool.connector))
+        prepared = TOOL_TYPES[tool.type](use)
+
+        async def send() -> ToolResult:
+            try:
+                result = await prepared.send()
+            except InputError as error:
+                result = no_answer(use, f"nothing was sent: {error}", in_doubt=False)
+            return self._for_record(use, prepared, result)
+
+        if not tool.is_write:
+            return await send()
+        return await self._toolbox.write(use, self._for_record(use, prepared, ToolResult(status="ok")).request, send)
+
+    def _next_mock(self, name: str) -> ToolMock | None:
+        mocks = self._mocks.get(name)
+        if not isinstance(mocks, tuple):
+            return mocks
+        self._uses[name] += 1
+        return mocks[min(self._uses[name], len(mocks)) - 1] if mocks else None
+
+    def _private(self, effect: RunTool) -> list[str]:
+        names = {*self._sensitive, *(field.name for field in effect.tool.parameters if field.sensitive)}
+        return [as_text(value) for name, value in (effect.values | effect.arguments).items() if name in names]
+
+    def _for_record(self, use: ToolUse, prepared: Prepared, result: ToolResult) -> ToolResult:
+        secrets = credentials_in([*prepared.secrets, *(use.connector.secrets if use.connector else ())])
+        private = secrets + self._private(use.effect)
+        return replace(
+            result,
+            request=masked(prepared.request, private),
+            response=masked(result.response, private),
+            result=masked(result.result, secrets),
+            problem=masked(result.problem, private),
+        )
+
+
+def _mocked(use: ToolUse, mock: ToolMock) -> ToolResult:
+    if mock.error:
+        return no_answer(use, mock.error, in_doubt=mock.error == "timeout")
+    return http.answered(use, mock.status, mock.body)
+
+
+def settled_approval(
+    outcome: ApprovalOutcome | None,
+) -> Callable[[AskApproval, CallRecord], Awaitable[ApprovalEnded | None]]:
+    """Approvals in a test: nobody is asked. With no outcome, the test stops at the step."""
+
+    async def settle(effect: AskApproval, _record: CallRecord) -> ApprovalEnded | None:
+        return ApprovalEnded(effect.id, outcome, simulated=True) if outcome else None
+
+    return settle

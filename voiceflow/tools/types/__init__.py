@@ -1,0 +1,15 @@
+"""One module a tool type."""
+
+from collections.abc import Callable
+
+from voiceflow.tools.types import do_not_call, email, http, send_digits, sms, transfer
+from voiceflow.tools.use import Prepared, ToolUse
+
+TOOL_TYPES: dict[str, Callable[[ToolUse], Prepared]] = {
+    "http": http.prepare,
+    "sms": sms.prepare,
+    "email": email.prepare,
+    "transfer": transfer.prepare,
+    "send_digits": send_digits.prepare,
+    "do_not_call": do_not_call.prepare,
+}

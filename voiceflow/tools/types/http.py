@@ -1,0 +1,101 @@
+"""A request to any HTTP service."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from urllib.parse import parse_qsl
+
+import orjson
+from yarl import URL
+
+from voiceflow.engine.inputs import ToolResult
+from voiceflow.engine.record import ToolStatus
+from voiceflow.errors import InputError
+from voiceflow.tools.addresses import HostList
+from voiceflow.tools.http_templates import JSON, fill_body, fill_url, query_of, with_query
+from voiceflow.tools.masking import MASK, is_secret_name
+from voiceflow.tools.use import Prepared, ToolUse, no_answer, one_line
+
+MAX_NESTING = 64
+_SEE_OTHER = 303
+_WRITE_IN_DOUBT = (302, 504)
+"""A 302 follows a write that worked as often as it leads to a sign-in page; a 504 is a proxy's own timeout."""
+
+
+def prepare(use: ToolUse) -> Prepared:
+    url = _parsed(fill_url(use))
+    headers = {name.title(): use.fill(template, one_line).strip() for name, template in use.tool.headers.items()}
+    shown_body, body = fill_body(use, headers.get("Content-Type", JSON).lower())
+    if body is not None:
+        headers.setdefault("Content-Type", JSON)
+    if use.tool.is_write:
+        headers.setdefault("Idempotency-Key", use.key)
+    hidden = {name for name in headers if is_secret_name(name)}
+    typed_in = [value for name, value in parse_qsl(url.raw_query_string) if is_secret_name(name)]
+    secrets = [*typed_in, *(headers[name] for name in hidden), url.password or ""]
+    shown_url = str(url.with_user(None))
+    if connector := use.connector:
+        if connector.type != "http" or not HostList(connector.hosts).covers(url.raw_host or "", url.port or 0):
+            raise InputError(f"the connector {use.tool.connector!r} is not bound to {url.host}:{url.port}")
+        added = {name.title(): value for name, value in connector.http_headers.items()}
+        headers |= added
+        hidden |= set(added)
+        shown_url = with_query(shown_url, "&".join(f"{name}={MASK}" for name in connector.query))
+        url = URL(with_query(str(url), query_of(connector.query)), encoded=True)
+    shown_headers = {name: MASK if name in hidden else value for name, value in headers.items()}
+    request = {"method": use.tool.method, "url": shown_url, "headers": shown_headers, "body": shown_body}
+    return Prepared(request, lambda: _send(use, url, headers, body), secrets)
+
+
+def _parsed(text: str) -> URL:
+    with suppress(ValueError):
+        url = URL(text, encoded=True)  # As it is: decoding would turn an escaped slash back into a real one.
+        if url.scheme in ("http", "https") and url.host and url.port:
+            return url.with_host(url.host)
+    raise InputError("its URL must start with http:// or https:// and name a host")
+
+
+async def _send(use: ToolUse, url: URL, headers: dict[str, str], body: bytes | None) -> ToolResult:
+    from voiceflow.tools.guard import REDIRECTS, RequestFailed
+
+    writes = use.tool.is_write
+    try:
+        answer = await use.toolbox.guard.request(
+            use.tool.method,
+            url,
+            headers=headers,
+            body=body,
+            timeout_s=use.timeout_s,
+            follow=(307, 308) if writes else REDIRECTS,  # The others turn a write into a GET, whose 200 means nothing.
+            once=writes,
+        )
+    except RequestFailed as failure:
+        if writes and failure.sent and failure.status:  # The status has said how the write went.
+            return replace(answered(use, failure.status, None), problem=str(failure))
+        return no_answer(use, str(failure), in_doubt=failure.sent)
+    return answered(use, answer.status, _parsed_body(answer.text))
+
+
+def _parsed_body(text: str) -> Any:
+    with suppress(orjson.JSONDecodeError):
+        body = orjson.loads(text.removeprefix("\ufeff"))
+        if not _nests_deeper(body, MAX_NESTING):
+            return body
+    return text or None
+
+
+def _nests_deeper(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    parts = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(part, levels - 1) for part in parts)
+
+
+def answered(use: ToolUse, status: int, body: Any) -> ToolResult:
+    outcome: ToolStatus = "failed"
+    if 200 <= status < 300 or (use.tool.is_write and status == _SEE_OTHER):
+        outcome = "ok"
+    elif use.tool.is_write and status in _WRITE_IN_DOUBT:
+        outcome = "unknown"
+    problem = None if outcome == "ok" else f"the service answered {status}"
+    return ToolResult(status=outcome, response={"status": status, "body": body}, result=body, problem=problem)

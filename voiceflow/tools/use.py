@@ -1,0 +1,99 @@
+"""One use of a tool: what a tool type is given, and what it gives back."""
+
+import hashlib
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from voiceflow.engine.effects import RunTool
+from voiceflow.engine.inputs import ToolResult
+from voiceflow.engine.record import CallRecord
+from voiceflow.errors import InputError
+from voiceflow.flow.model import Tool
+from voiceflow.flow.templates import render
+from voiceflow.tools.connectors import Connector
+from voiceflow.tools.toolbox import Toolbox
+
+DEFAULT_TIMEOUT_S = 10.0
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
+def one_line(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text).strip()
+
+
+@dataclass(frozen=True)
+class ToolUse:
+    effect: RunTool
+    record: CallRecord
+    toolbox: Toolbox
+    connector: Connector | None = None
+    """Left out when nothing will be sent."""
+
+    @property
+    def tool(self) -> Tool:
+        return self.effect.tool
+
+    @property
+    def timeout_s(self) -> float:
+        return self.tool.timeout_seconds or DEFAULT_TIMEOUT_S
+
+    @cached_property
+    def key(self) -> str:
+        """The same for the same tool and values in a call, on any node."""
+        # The clock and the turn counters move on by themselves, and do not make it another write.
+        values = {name: value for name, value in self.effect.values.items() if not name.startswith("_")}
+        keys_pressed = self.effect.values.get("_digits")
+        identity = [self.record.id, self.tool.name, self.effect.arguments, values, keys_pressed]
+        return hashlib.sha256(json.dumps(identity, sort_keys=True, default=str).encode()).hexdigest()[:40]
+
+    @property
+    def our_number(self) -> str | None:
+        return self.record.to_number if self.record.direction == "inbound" else self.record.from_number
+
+    @property
+    def their_number(self) -> str | None:
+        return self.record.from_number if self.record.direction == "inbound" else self.record.to_number
+
+    def value(self, name: str) -> Any:
+        """None only for a parameter that is not required."""
+        value = self.effect.arguments.get(name, self.effect.values.get(name))
+        if value is None and not any(field.name == name and not field.required for field in self.tool.parameters):
+            raise InputError(f"there is no value for {{{name}}}")
+        return value
+
+    def fill(self, template: str, escape: Callable[[str], str] = str) -> str:
+        return render(template, lambda name: escape(as_text(self.value(name))))
+
+    def setting(self, name: str) -> str:
+        """One of the tool's texts, filled in; if the tool has none, the parameter of that name."""
+        return self.fill(getattr(self.tool, name)) or as_text(self.effect.arguments.get(name))
+
+    def phone_number(self, text: str) -> str:
+        from voiceflow.tools.phone_numbers import country_of, e164
+
+        return e164(text, country_of(self.our_number))
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """A tool type makes this without I/O, or raises `InputError`. So does `send`, if it could send nothing."""
+
+    request: dict[str, Any]
+    send: Callable[[], Awaitable[ToolResult]]
+    secrets: Sequence[str] = ()
+    """Besides the connector's."""
+
+
+def no_answer(use: ToolUse, problem: str, *, in_doubt: bool) -> ToolResult:
+    unknown = in_doubt and use.tool.is_write
+    return ToolResult(status="unknown" if unknown else "failed", response={"error": problem}, problem=problem)
