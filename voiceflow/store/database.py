@@ -1,0 +1,133 @@
+"""Sessions on SQLite or PostgreSQL, which behave alike as far as our queries can tell."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
+from typing import Any
+
+import orjson
+from pydantic_core import to_json
+from sqlalchemy import URL, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncEngine, async_sessionmaker, create_async_engine
+from sqlmodel import SQLModel
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from voiceflow.errors import InputError
+from voiceflow.settings import Settings
+from voiceflow.store.errors import DATABASE_ERRORS
+
+Session = AsyncSession
+SQLITE_FILE = "voiceflow.db"
+WAIT_S = 10
+"""For a connection, or for another process's write lock."""
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return URL.create("sqlite+aiosqlite", database=str(settings.data_dir.resolve() / SQLITE_FILE))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+    except (ArgumentError, ValueError):
+        raise InputError("VOICEFLOW_DATABASE_URL is not a URL such as postgresql://user:password@host/name") from None
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite+aiosqlite")
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise InputError("VOICEFLOW_DATABASE_URL must start with postgresql://; leave it unset for SQLite")
+    # asyncpg has its own name for libpq's `sslmode`.
+    query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
+    return url.set(drivername="postgresql+asyncpg", query=query)
+
+
+def _engine(url: URL, **options: Any) -> AsyncEngine:
+    return create_async_engine(
+        url,
+        json_serializer=lambda value: to_json(value, inf_nan_mode="null").decode(),
+        json_deserializer=orjson.loads,
+        hide_parameters=True,  # errors are logged, and parameters hold callers' words
+        pool_timeout=WAIT_S,
+        **options,
+    )
+
+
+def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, pool_size: int = 1) -> AsyncEngine:
+    """With `begin`, each transaction opens with that statement; without, each statement stands alone."""
+    engine = _engine(url, pool_size=pool_size, max_overflow=0, connect_args={"timeout": WAIT_S})
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.isolation_level = None  # the driver's own BEGIN comes too late to take the write lock
+        cursor = connection.cursor()
+        for pragma in pragmas:
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    if begin:
+        event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine
+
+
+def _without_nul(parameter: Any) -> Any:
+    if isinstance(parameter, str):
+        return parameter.replace("\x00", "\ufffd")
+    return type(parameter)(map(_without_nul, parameter)) if type(parameter) in (tuple, list) else parameter
+
+
+def _postgres_engine(url: URL) -> AsyncEngine:
+    engine = _engine(url, pool_size=5, max_overflow=5, pool_pre_ping=True, connect_args={"timeout": WAIT_S})
+
+    @event.listens_for(engine.sync_engine, "before_cursor_execute", retval=True)
+    def replace_nul(_: Any, __: Any, statement: str, parameters: Any, *___: Any) -> tuple[str, Any]:
+        return statement, _without_nul(parameters)  # PostgreSQL's text cannot hold it
+
+    return engine
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self.is_postgres = url.get_backend_name() == "postgresql"
+        if self.is_postgres:
+            self.engine = _postgres_engine(url)
+            self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        else:
+            # One writing connection: this process's writers queue for it instead of polling SQLite's lock.
+            self.engine = sqlite_engine(url, "foreign_keys=ON", "synchronous=NORMAL", begin="BEGIN IMMEDIATE")
+            self._reader = sqlite_engine(url, "query_only=ON", pool_size=4)
+        sessions = partial(async_sessionmaker, class_=AsyncSession, expire_on_commit=False)
+        self._reads, self._writes = sessions(self._reader), sessions(self.engine)
+
+    def read(self) -> AsyncSession:
+        """For `async with`. Each query sees all that was committed before it."""
+        return self._reads()
+
+    def write(self) -> AbstractAsyncContextManager[AsyncSession]:
+        """One transaction, committed on leaving. Never nest it, and never hold it across a network call."""
+        return self._writes.begin()
+
+    def insert(self, table: type[SQLModel]) -> postgresql.Insert | sqlite.Insert:
+        """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+        return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+        await self._reader.dispose()
+
+
+@asynccontextmanager
+async def open_database(settings: Settings, *, migrate: bool = True) -> AsyncIterator[Database]:
+    from voiceflow.store import schema
+
+    database = Database(database_url(settings))
+    try:
+        try:
+            if await schema.stored_version(database) != schema.latest_version() and migrate:
+                await schema.migrate(database)
+        except DATABASE_ERRORS as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0] or "no answer"
+            raise InputError(f"cannot open the database {database.url.database}: {cause}") from None
+        yield database
+    finally:
+        await database.close()
