@@ -11,6 +11,7 @@ def one_thread_session(model: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    # Every input has another length, so an arena or a plan would only grow to the longest and stay there.
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    options.enable_mem_pattern = False  # It keeps a plan for each length of input, and no two are alike.
+    # Otherwise Moonshine's largest matrix is unpacked afresh for every token.
+    options.add_session_config_entry("session.disable_quant_qdq", "1")
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
