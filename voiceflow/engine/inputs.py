@@ -28,7 +28,9 @@ class CallerSaid:
 
 @dataclass(frozen=True, slots=True)
 class Silence:
-    pass
+    """Nobody has spoken for the conversation's `patience_s`. A chat has no timer, so its silences take no time."""
+
+    quiet_s: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,18 @@ class Played:
     interrupted: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class SpeechFailed:
+    id: int
+    heard: str
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class HearingLost:
+    cause: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ToolResult:
     status: ToolStatus
@@ -123,5 +137,5 @@ class TimePassed:
 
 Input = (
     Started | Resumed | CallerSaid | Silence | EventArrived | VoicemailReached | Decided | Replied | NoReplyModel
-    | ModelFailed | Played | ToolEnded | ApprovalEnded | Ended | TimePassed
+    | ModelFailed | Played | SpeechFailed | HearingLost | ToolEnded | ApprovalEnded | Ended | TimePassed
 )  # fmt: skip

@@ -1,8 +1,10 @@
 """The call record: all that is kept about a call, as the API and the webhook give it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Self
+
+from voiceflow.engine.copying import copy_containers
 
 Channel = Literal["phone", "web", "chat"]
 Status = Literal["queued", "ringing", "in_progress", "completed", "failed", "busy", "no_answer", "canceled"]
@@ -135,6 +137,5 @@ class CallRecord:
     usage: Usage = field(default_factory=Usage)
 
     def copy(self) -> Self:
-        """Entries are frozen, so new containers are enough. `usage` stays shared: spent is spent."""
-        containers = {name: getattr(self, name) for name in self.__slots__}
-        return replace(self, **{name: held.copy() for name, held in containers.items() if type(held) in (list, dict)})
+        """`usage` stays shared: what was spent on a discarded copy was still spent."""
+        return copy_containers(self)

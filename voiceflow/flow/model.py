@@ -281,6 +281,10 @@ class Agent(Part):
         return parameters | {field.name: field for path in self.all_paths for field in path.collect}
 
     @cached_property
+    def skippable_steps(self) -> tuple[Step, ...]:
+        return tuple(step for step in self.steps if step.skip_if_answered)
+
+    @cached_property
     def event_names(self) -> frozenset[str]:
         return frozenset(path.event for path in self.all_paths if path.type == "event" and path.event)
 

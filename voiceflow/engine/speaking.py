@@ -1,0 +1,131 @@
+"""A step's words: a fixed line, an AI reply, or the stand-by line when there is no reply to be had."""
+
+import re
+from bisect import insort
+from dataclasses import replace
+
+from voiceflow.engine.context import Context
+from voiceflow.engine.effects import Reply
+from voiceflow.engine.record import Passage, TranscriptEntry
+from voiceflow.engine.requests import ReplyRequest
+from voiceflow.engine.state import Phase, Utterance
+
+_QUESTION = re.compile(
+    r"[?？]\s*$|^\W*(?:(?:and|but|so|also|sorry|wait|oh|um|uh)\W+)*"
+    r"(?:what|when|where|which|who|why|how|(?:do|does|can|could|is|are|will) (?:you|i|it|there|we|the|my))\b",
+    re.IGNORECASE,
+)
+
+
+def is_question(text: str) -> bool:
+    return bool(_QUESTION.search(text))
+
+
+def speak(context: Context, *, staying: bool = False, advice: str = "") -> None:
+    """Say the step's words. `advice` tells a reply what else this turn needs."""
+    step = context.step
+    context.state.staying = staying
+    if step.type == "reply":
+        _ask_for_reply(context, f"{context.text_of(step.instructions)}\n{advice}".strip())
+    elif staying and (step.on_stay == "reply" or step.closes):
+        answer_first = f"Answer what the caller just said, briefly. Then say this again: {_line(context)}"
+        _ask_for_reply(context, f"{context.text_of(step.instructions)}\n{answer_first}\n{advice}".strip())
+    else:
+        context.say(_line(context))
+        context.wait_for(Phase.WORDS_THEN_STEP_END)
+
+
+def _line(context: Context) -> str:
+    step, agent = context.step, context.agent
+    welcomed = step.id == agent.first_step and step.waits
+    return context.text_of(step.say or (agent.welcome if welcomed else ""))
+
+
+def _ask_for_reply(context: Context, instructions: str) -> None:
+    agent, step, state = context.agent, context.step, context.state
+    if not context.may_spend("model_requests"):
+        stand_by(context)
+        return
+    request = ReplyRequest(
+        step=step.id,
+        briefing=context.text_of(agent.briefing),
+        instructions=instructions,
+        messages=context.messages(),
+        today=context.local_time.date(),
+        known=dict(context.record.collected_fields),
+        language=state.language,
+        tools=tuple(agent.tool_by_name[name] for name in step.tools if name in agent.tool_by_name),
+        knowledge=step.knowledge or agent.knowledge,
+        model=agent.model_for(step, "reply"),
+    )
+    reply_id = context.wait_for(Phase.REPLYING)
+    state.speech[reply_id] = Utterance(step=step.id, at_ms=context.now_ms)
+    context.effects.append(Reply(reply_id, request, context.words_to_interrupt))
+
+
+def has_stand_by(context: Context) -> bool:
+    return bool(_line(context))
+
+
+def stand_by(context: Context) -> None:
+    if line := _line(context):
+        context.say(line)
+    elif not context.step.closes:
+        context.say(context.phrase("say_again"))
+    context.wait_for(Phase.WORDS_THEN_STEP_END)
+
+
+def answer_without_model(context: Context, sources: tuple[Passage, ...]) -> None:
+    """Quote the passage that fits a side question, since nothing else here can answer it truthfully."""
+    if not has_stand_by(context):
+        context.problem(f"step {context.state.step} has no stand-by line, and no reply model is connected")
+    if sources and (_asked_a_question(context) or (context.state.staying and _latest_caller_words(context))):
+        context.say(sources[0].text, sources=sources[:1])
+    elif context.state.staying and _lacks_knowledge(context, sources):
+        context.say(context.phrase("dont_know"), too_little_knowledge=True)
+    stand_by(context)
+
+
+def reply_written(context: Context, reply_id: int, text: str, sources: tuple[Passage, ...]) -> None:
+    speech = context.state.speech
+    lacking = _lacks_knowledge(context, sources)
+    if text:
+        speech[reply_id] = replace(speech[reply_id], text=text, sources=sources, too_little_knowledge=lacking)
+    else:
+        del speech[reply_id]
+
+
+def _latest_caller_words(context: Context) -> str:
+    """The caller's words, if they are what is being answered."""
+    transcript = context.record.transcript
+    return transcript[-1].text if transcript and transcript[-1].role == "caller" else ""
+
+
+def _asked_a_question(context: Context) -> bool:
+    return is_question(_latest_caller_words(context))
+
+
+def _lacks_knowledge(context: Context, sources: tuple[Passage, ...]) -> bool:
+    return bool(context.step.knowledge or context.agent.knowledge) and not sources and _asked_a_question(context)
+
+
+def write_heard(context: Context, speech_id: int, heard: str, *, interrupted: bool) -> bool:
+    """Put what was played in the transcript. False if this speech was already accounted for."""
+    utterance = context.state.speech.pop(speech_id, None)
+    if utterance and heard:
+        entry = TranscriptEntry(
+            role="agent",
+            text=heard,
+            step=utterance.step,
+            at_ms=utterance.at_ms,
+            interrupted=interrupted,
+            sources=utterance.sources,
+            too_little_knowledge=utterance.too_little_knowledge,
+        )
+        # Only what the caller said meanwhile comes after it.
+        transcript = context.record.transcript
+        if transcript and transcript[-1].role == "caller":
+            insort(transcript, entry, key=lambda earlier: earlier.at_ms)
+        else:
+            transcript.append(replace(entry, at_ms=max(entry.at_ms, transcript[-1].at_ms)) if transcript else entry)
+    return utterance is not None

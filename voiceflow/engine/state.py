@@ -1,0 +1,107 @@
+"""Where a conversation stands. With the record, this is all there is: it can be copied, stored and carried on."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal
+
+from voiceflow.engine.record import DecidedBy, Passage
+
+
+class Phase(StrEnum):
+    """What the conversation waits for. A phase that follows speech takes effect once all of it has played."""
+
+    NEW = "new"
+    LISTENING = "listening"
+    DECIDING = "deciding"
+    REPLYING = "replying"
+    ACTING = "acting"
+    APPROVING = "approving"
+    WORDS_THEN_STEP_END = "words_then_step_end"
+    WORDS_THEN_TOOL = "words_then_tool"
+    WORDS_THEN_HANG_UP = "words_then_hang_up"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Move:
+    to: str
+    decided_by: DecidedBy
+    reasoning: str
+    path: str | None = None
+    confidence: float = 1
+    model: str | None = None
+    latency_ms: int = 0
+    decision_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Utterance:
+    """Speech that has been asked for and has not finished playing."""
+
+    step: str
+    at_ms: int
+    text: str = ""
+    sources: tuple[Passage, ...] = ()
+    too_little_knowledge: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ToolUse:
+    name: str
+    step: str
+    arguments: dict[str, Any]
+    chosen_by: Literal["step", "model", "failure"]
+    started_ms: int = 0
+
+
+@dataclass(slots=True, kw_only=True)
+class State:
+    step: str
+    language: str
+    phase: Phase = Phase.NEW
+    work_id: int = 0
+    """The decision, reply, tool or approval that the phase waits for. Results with another ID are stale."""
+    work_started_ms: int = 0
+    last_id: int = 0
+    speech: dict[int, Utterance] = field(default_factory=dict)
+    stopped_before: int = 0
+    """Speech up to this ID was stopped by the conversation, not by the caller."""
+    notes: list[tuple[int, str]] = field(default_factory=list)
+    """What the model should know besides the words, each with its place in the transcript."""
+
+    step_turns: int = 0
+    total_turns: int = 0
+    silences: int = 0
+    silent_s: float = 0
+    digits: str = ""
+    last_event: str | None = None
+    language_heard_once: str | None = None
+
+    held_events: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    fired_rules: list[str] = field(default_factory=list)
+    """`anywhere` rules that have fired and not been false since."""
+    back_step: str | None = None
+    opening_owed: bool = False
+    """An event moved the call while the caller spoke, so the step has yet to say its words."""
+    stalled: Move | None = None
+    """A move that a limit stopped, on a step that cannot wait for the caller."""
+    rule_move: Move | None = None
+    """The rule that holds while `urgent` paths are weighed."""
+    reasoning_due: dict[int, int] = field(default_factory=dict)
+    """Decisions that were acted on early: the ID, and the index of its entry."""
+    staying: bool = False
+
+    step_tool_used: bool = False
+    next_tools: list[ToolUse] = field(default_factory=list)
+    confirming: bool = False
+    """The first of `next_tools` has been read back, and waits for a yes."""
+    unclear_answers: int = 0
+    running_tools: dict[int, ToolUse] = field(default_factory=dict)
+
+    spent: dict[str, int] = field(default_factory=dict)
+    """What this turn has used of its limits."""
+    turn_started_ms: int = 0
+    holding_lines: int = 0
+    failures: int = 0
+    failed_this_turn: bool = False
+    end_reason: str | None = None
