@@ -1,0 +1,99 @@
+"""Check: every finding about an agent document, in one pass.
+
+To add a check, write a function from a `Subject` to findings and list it in `CHECKS`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from voiceflow.errors import InputError
+from voiceflow.flow.check import ai_paths, models, paths, publish, routes, settings, steps, tools
+from voiceflow.flow.check.findings import Context, Finding, Publish
+from voiceflow.flow.check.hints import NearMisses
+from voiceflow.flow.check.reading import Reading
+from voiceflow.flow.check.subject import Subject
+from voiceflow.flow.model import Agent
+
+__all__ = ["MAX_STEPS", "Context", "Finding", "Publish", "check", "has_errors"]
+
+MAX_STEPS = 5000
+CHECKS = (
+    steps.check_step_ids,
+    steps.check_steps,
+    steps.check_languages,
+    paths.check_targets,
+    paths.check_order,
+    paths.check_fields,
+    paths.check_coverage,
+    ai_paths.check_ai_names,
+    ai_paths.check_ai_conditions,
+    tools.check_tools,
+    tools.check_tool_use,
+    tools.check_outcomes,
+    models.check_models,
+    settings.check_settings,
+    settings.check_fine_tuning,
+    settings.check_time_zones,
+    routes.check_circles,
+    routes.check_routes,
+    publish.check_publish,
+)
+_LEVELS = ("error", "warning", "note")
+
+
+def check(value: Any, context: Context | None = None, *, previous: Any = None) -> list[Finding]:
+    """Errors first. With `previous`, the version that a save would replace, its old errors may be forgiven."""
+    context = context or Context()
+    if isinstance(value, dict) and isinstance(listed := value.get("steps"), list) and len(listed) > MAX_STEPS:
+        raise InputError(f"the agent has {len(listed):,} steps, and the limit is {MAX_STEPS:,} steps")
+    near = NearMisses()
+    reading = Reading(value, near)
+    subject = Subject(reading.agent, context, near)
+    found = [finding for run in CHECKS for finding in run(subject) if not reading.is_unreadable(finding.location)]
+    findings = [_placed(finding, reading.agent) for finding in (*reading.findings, *found)]
+    if previous is not None and not context.publish and not reading.findings and has_errors(findings):
+        findings = _forgiven(findings, value, previous, context)
+    return sorted(findings, key=_rank)
+
+
+def has_errors(findings: Iterable[Finding]) -> bool:
+    return any(finding.level == "error" for finding in findings)
+
+
+def _placed(finding: Finding, agent: Agent) -> Finding:
+    match finding.location:
+        case ("steps", int(index), "paths", int(path), *_):
+            return replace(finding, step=agent.steps[index].id or None, path=path)
+        case ("steps", int(index), *_):
+            return replace(finding, step=agent.steps[index].id or None)
+        case ("anywhere", int(path), *_):
+            return replace(finding, setting="anywhere", path=path)
+        case (str(setting), *_):
+            return replace(finding, setting=setting)
+    return finding
+
+
+def _rank(finding: Finding) -> tuple[int, int]:
+    """By level, then settings before steps, and steps as listed."""
+    at = finding.location
+    return _LEVELS.index(finding.level), int(at[1]) if at[:1] == ("steps",) and len(at) > 1 else -1
+
+
+def _forgiven(findings: list[Finding], value: Any, previous: Any, context: Context) -> list[Finding]:
+    if not isinstance(previous, dict) or _flow_of(value) != _flow_of(previous):
+        return findings
+    old = {(finding.code, finding.location, finding.message) for finding in check(previous, context)}
+    return [
+        replace(finding, level="warning")
+        if finding.level == "error" and (finding.code, finding.location, finding.message) in old
+        else finding
+        for finding in findings
+    ]
+
+
+def _flow_of(document: dict[str, Any]) -> tuple[Any, ...]:
+    """What a save must leave alone to be forgiven. Dragging steps about the canvas changes nothing."""
+    agent = Reading(document, NearMisses()).agent
+    unplaced = [dict(step) | {"position": None} for step in agent.steps]
+    return unplaced, agent.first_step, agent.anywhere, agent.models.reply

@@ -1,0 +1,132 @@
+"""The moves that a call can make, as a graph whose nodes are the indexes of steps."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from voiceflow.flow.model import BACK, HANG_UP, Agent, Path, Step
+
+
+class Move(NamedTuple):
+    source: int
+    target: int
+    path: Path | None = None
+
+
+def outcomes_of(agent: Agent, step: Step) -> tuple[str, ...]:
+    """The ways in which the step's tool or approval can end with the call still ours."""
+    if step.type == "approval":
+        return ("approved", "rejected", "expired")
+    tool = agent.tool_by_name.get(step.tool or "")
+    if step.type not in ("action", "reply") or step.tool in (None, HANG_UP):
+        return ()
+    if tool is None:
+        return ("ok", "failed")
+    possible = {"ok": tool.type != "transfer", "failed": True, "unknown": tool.is_write, "declined": tool.confirm}
+    return tuple(outcome for outcome, can_happen in possible.items() if can_happen)
+
+
+def _confirms(agent: Agent, step: Step) -> bool:
+    tool = agent.tool_by_name.get(step.tool or "")
+    return step.type in ("action", "reply") and tool is not None and tool.confirm
+
+
+def _listens(agent: Agent, step: Step) -> bool:
+    """Whether the step can come to wait for the caller, which is when `anywhere` paths are open."""
+    if step.waits or _confirms(agent, step):
+        return True
+    return step.type in ("reply", "line") and not step.closes and all(path.type != "always" for path in step.paths)
+
+
+def _is_taken_unheard(agent: Agent, step: Step, path: Path) -> bool:
+    """Whether the step can follow the path with no word from the caller."""
+    if _confirms(agent, step) or path.type == "event":
+        return False
+    if step.type not in ("reply", "line"):
+        return True
+    return bool(outcomes_of(agent, step)) if path.type == "outcome" else not step.wait and path.type != "ai"
+
+
+def postorder(starts: Iterable[int], following: Sequence[Sequence[int]], seen: set[int] | None = None) -> list[int]:
+    """Every node that can be reached and is not yet `seen`, each after those that it leads to."""
+    seen = set() if seen is None else seen
+    order = []
+    stack: list[tuple[int | None, Iterator[int]]] = [(None, iter(starts))]
+    while stack:
+        for node in stack[-1][1]:
+            if node not in seen:
+                seen.add(node)
+                stack.append((node, iter(following[node])))
+                break
+        else:
+            if (done := stack.pop()[0]) is not None:
+                order.append(done)
+    return order
+
+
+class Graph:
+    """Three extra nodes stand between steps, so that what every step shares costs one move a step."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+        count = len(agent.steps)
+        self.anywhere, self.back, self.nowhere = range(count, count + 3)
+        self.size = count + 3
+        self._nodes = {step.id: index for index, step in reversed(list(enumerate(agent.steps)))} | {BACK: self.back}
+        self.first = self._nodes.get(agent.first_step, self.nowhere)
+        self.moves = list(self._moves())
+        self.following, self.leading = self._neighbours(self.moves)
+
+    def _node(self, step_id: str) -> int:
+        return self._nodes.get(step_id, self.nowhere)
+
+    def _moves(self) -> Iterator[Move]:
+        agent = self.agent
+        yield from (Move(self.anywhere, self._node(path.to), path) for path in agent.anywhere)
+        for node, step in enumerate(agent.steps):
+            yield from (Move(node, self._node(path.to), path) for path in step.paths)
+            if agent.anywhere and _listens(agent, step):
+                yield Move(node, self.anywhere)
+            if agent.call.failure_step and not step.closes:
+                yield Move(node, self._node(agent.call.failure_step))
+
+    def _neighbours(self, moves: Iterable[Move]) -> tuple[list[list[int]], list[list[int]]]:
+        following: list[list[int]] = [[] for _ in range(self.size)]
+        leading: list[list[int]] = [[] for _ in range(self.size)]
+        for source, target, _ in moves:
+            following[source].append(target)
+            leading[target].append(source)
+        return following, leading
+
+    @cached_property
+    def reached(self) -> dict[int, int]:
+        """The nodes that a call can reach, each with a rank that is below the ranks of those it leads on to."""
+        return {node: rank for rank, node in enumerate(reversed(postorder([self.first], self.following)))}
+
+    @cached_property
+    def after_event(self) -> set[int]:
+        """The nodes where an event's data, whose names no document lists, may be at hand."""
+        targets = (target for _, target, path in self.moves if path and path.type == "event")
+        return set(postorder(targets, self.following))
+
+    def leading_to(self, ends: Iterable[int]) -> set[int]:
+        """The nodes with a route to one of these. `_back` returns to where an `anywhere` path was open."""
+        found: set[int] = set()
+        postorder(ends, self.leading, found)
+        if any(node in found and node in self.reached for node in (self.first, *self.leading[self.anywhere])):
+            postorder([self.back], self.leading, found)
+        return found
+
+    def silent_circles(self) -> Iterator[list[int]]:
+        """Each group of steps that lead to each other without waiting for the caller (Kosaraju's method)."""
+        agent = self.agent
+        following, leading = self._neighbours(
+            Move(source, self.first if target == self.back else target)
+            for source, target, path in self.moves
+            if path and source != self.anywhere and _is_taken_unheard(agent, agent.steps[source], path)
+        )
+        seen: set[int] = set()
+        for node in reversed(postorder((node for node in range(self.size) if following[node]), following)):
+            group = postorder([node], leading, seen)
+            if len(group) > 1 or (group and node in following[node]):
+                yield sorted(group)

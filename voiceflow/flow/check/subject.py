@@ -1,0 +1,46 @@
+"""The agent under check, with the views of it that several checks share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from voiceflow.flow.check.findings import Context
+from voiceflow.flow.check.graph import Graph
+from voiceflow.flow.check.hints import NearMisses
+from voiceflow.flow.document import Location
+from voiceflow.flow.model import Agent, Path, Rule, Step
+
+
+@dataclass
+class Subject:
+    """Where the document was unreadable the agent holds blanks, and findings about those places are dropped."""
+
+    agent: Agent
+    context: Context
+    near: NearMisses
+
+    @cached_property
+    def steps(self) -> list[tuple[Location, Step]]:
+        return [(("steps", index), step) for index, step in enumerate(self.agent.steps)]
+
+    @cached_property
+    def path_lists(self) -> list[tuple[Location, tuple[Path, ...]]]:
+        """Each step's paths, then the `anywhere` paths."""
+        return [*(((*at, "paths"), step.paths) for at, step in self.steps), (("anywhere",), self.agent.anywhere)]
+
+    @cached_property
+    def paths(self) -> list[tuple[Location, Path]]:
+        return [((*at, index), path) for at, paths in self.path_lists for index, path in enumerate(paths)]
+
+    @cached_property
+    def rules(self) -> list[tuple[Location, Rule]]:
+        ruled = ((at, path) for at, path in self.paths if path.type == "rule")
+        return [((*at, "rules", index), rule) for at, path in ruled for index, rule in enumerate(path.rules)]
+
+    @cached_property
+    def collected_names(self) -> set[str]:
+        saved = {step.save_as for step in self.agent.steps if step.save_as}
+        return saved | {field.name for _, path in self.paths for field in path.collect}
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.agent)
