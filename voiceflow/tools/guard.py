@@ -15,7 +15,7 @@ import aiohappyeyeballs
 import aiohttp
 from yarl import URL
 
-from voiceflow.tools.addresses import HostList, is_public
+from voiceflow.addresses import HostList, is_public
 
 REDIRECTS = (301, 302, 303, 307, 308)
 MAX_REDIRECTS = 5

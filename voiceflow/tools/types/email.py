@@ -5,9 +5,9 @@ import re
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 
+from voiceflow.addresses import Host
 from voiceflow.engine.inputs import ToolResult
 from voiceflow.errors import InputError
-from voiceflow.tools.addresses import Host
 from voiceflow.tools.connectors import Connector
 from voiceflow.tools.use import Prepared, ToolUse, no_answer, one_line
 

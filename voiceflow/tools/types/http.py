@@ -8,10 +8,10 @@ from urllib.parse import parse_qsl
 import orjson
 from yarl import URL
 
+from voiceflow.addresses import HostList
 from voiceflow.engine.inputs import ToolResult
 from voiceflow.engine.record import ToolStatus
 from voiceflow.errors import InputError
-from voiceflow.tools.addresses import HostList
 from voiceflow.tools.http_templates import JSON, fill_body, fill_url, query_of, with_query
 from voiceflow.tools.masking import MASK, is_secret_name
 from voiceflow.tools.use import Prepared, ToolUse, no_answer, one_line
