@@ -53,10 +53,101 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_audit_entries_subject"), ["subject"], unique=False)
 
     op.create_table(
+        "bus_messages",
+        sa.Column("id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("node", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bus_messages")),
+        info={"backup": False},
+    )
+    with op.batch_alter_table("bus_messages", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_bus_messages_node"), ["node"], unique=False)
+
+    op.create_table(
+        "call_audio",
+        sa.Column("call_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("at_ms", sa.Integer(), nullable=False),
+        sa.Column("caller", sa.LargeBinary(), nullable=False),
+        sa.Column("agent", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("call_id", "at_ms", name=op.f("pk_call_audio")),
+    )
+    op.create_table(
+        "call_bodies",
+        sa.Column("call_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("record", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("state", sa.LargeBinary(), nullable=True),
+        sa.Column("tool_result", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("call_id", name=op.f("pk_call_bodies")),
+    )
+    op.create_table(
+        "call_drafts",
+        sa.Column("call_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("document", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.PrimaryKeyConstraint("call_id", name=op.f("pk_call_drafts")),
+    )
+    op.create_table(
+        "call_words",
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("call_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("words", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.PrimaryKeyConstraint("position", name=op.f("pk_call_words")),
+    )
+    with op.batch_alter_table("call_words", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_call_words_call_id"), ["call_id"], unique=False)
+
+    op.create_table(
+        "calls",
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("call_sid", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("agent_id", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.Column("channel", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("direction", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("test", sa.Boolean(), nullable=False),
+        sa.Column("from_number", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("to_number", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("status", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("end_reason", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("started_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("ended_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("cost", sa.Float(), nullable=False),
+        sa.Column("leg", sa.Integer(), nullable=False),
+        sa.Column("node", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("held", sa.Boolean(), nullable=False),
+        sa.Column("expires_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("expiry_reason", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.PrimaryKeyConstraint("position", name=op.f("pk_calls")),
+        sa.UniqueConstraint("id", name=op.f("uq_calls_id")),
+    )
+    with op.batch_alter_table("calls", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_calls_call_sid"), ["call_sid"], unique=False)
+        batch_op.create_index(batch_op.f("ix_calls_from_number"), ["from_number"], unique=False)
+        batch_op.create_index("ix_calls_of_agent", ["agent_id", "position"], unique=False)
+        batch_op.create_index(
+            "ix_calls_open",
+            ["expires_at"],
+            unique=False,
+            sqlite_where=sa.text("ended_at IS NULL"),
+            postgresql_where=sa.text("ended_at IS NULL"),
+        )
+        batch_op.create_index("ix_calls_spending", ["agent_id", "started_at", "cost"], unique=False)
+        batch_op.create_index(batch_op.f("ix_calls_started_at"), ["started_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_calls_to_number"), ["to_number"], unique=False)
+
+    op.create_table(
         "install_secrets",
         sa.Column("name", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("value", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_install_secrets")),
+    )
+    op.create_table(
+        "nodes",
+        sa.Column("id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("beats", sa.Integer(), nullable=False),
+        sa.Column("draining", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_nodes")),
+        info={"backup": False},
     )
     op.create_table(
         "revisions",
@@ -93,6 +184,25 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
         sa.UniqueConstraint("email", name=op.f("uq_users_email")),
     )
+    op.create_table(
+        "webhooks",
+        sa.Column("id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("call_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("type", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("url", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("due_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("attempts", sa.JSON(), nullable=False),
+        sa.Column("created_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_webhooks")),
+    )
+    with op.batch_alter_table("webhooks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_webhooks_call_id"), ["call_id"], unique=False)
+        batch_op.create_index("ix_webhooks_due", ["status", "due_at"], unique=False)
+        batch_op.create_index("ix_webhooks_newest", ["created_at", "id"], unique=False)
+
     op.create_table(
         "workspace",
         sa.Column("id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
