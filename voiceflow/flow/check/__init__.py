@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from voiceflow.errors import InputError
-from voiceflow.flow.check import ai_paths, models, paths, publish, routes, settings, steps, tools
+from voiceflow.flow.check import ai_paths, models, paths, publish, routes, rules, settings, steps, tools, variables
 from voiceflow.flow.check.findings import Context, Finding, Publish
 from voiceflow.flow.check.hints import NearMisses
 from voiceflow.flow.check.reading import Reading
@@ -23,11 +23,17 @@ CHECKS = (
     steps.check_steps,
     steps.check_languages,
     paths.check_targets,
+    paths.check_path_kinds,
     paths.check_order,
     paths.check_fields,
     paths.check_coverage,
     ai_paths.check_ai_names,
     ai_paths.check_ai_conditions,
+    rules.check_rules,
+    rules.check_rule_fields,
+    rules.check_rule_paths,
+    variables.check_defaults,
+    variables.check_templates,
     tools.check_tools,
     tools.check_tool_use,
     tools.check_outcomes,

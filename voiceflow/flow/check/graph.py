@@ -1,6 +1,6 @@
 """The moves that a call can make, as a graph whose nodes are the indexes of steps."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -67,14 +67,16 @@ def postorder(starts: Iterable[int], following: Sequence[Sequence[int]], seen: s
 class Graph:
     """Three extra nodes stand between steps, so that what every step shares costs one move a step."""
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, never_taken: Container[int]) -> None:
+        """`never_taken` holds the `id()` of paths that no call can take."""
         self.agent = agent
         count = len(agent.steps)
         self.anywhere, self.back, self.nowhere = range(count, count + 3)
         self.size = count + 3
         self._nodes = {step.id: index for index, step in reversed(list(enumerate(agent.steps)))} | {BACK: self.back}
         self.first = self._nodes.get(agent.first_step, self.nowhere)
-        self.moves = list(self._moves())
+        self._drawn = list(self._moves())
+        self.moves = [move for move in self._drawn if id(move.path) not in never_taken]
         self.following, self.leading = self._neighbours(self.moves)
 
     def _node(self, step_id: str) -> int:
@@ -82,11 +84,14 @@ class Graph:
 
     def _moves(self) -> Iterator[Move]:
         agent = self.agent
+        anywhere_events = [path for path in agent.anywhere if path.type == "event"]
         yield from (Move(self.anywhere, self._node(path.to), path) for path in agent.anywhere)
         for node, step in enumerate(agent.steps):
             yield from (Move(node, self._node(path.to), path) for path in step.paths)
             if agent.anywhere and _listens(agent, step):
                 yield Move(node, self.anywhere)
+            elif step.type == "approval":
+                yield from (Move(node, self._node(path.to), path) for path in anywhere_events)
             if agent.call.failure_step and not step.closes:
                 yield Move(node, self._node(agent.call.failure_step))
 
@@ -122,7 +127,7 @@ class Graph:
         agent = self.agent
         following, leading = self._neighbours(
             Move(source, self.first if target == self.back else target)
-            for source, target, path in self.moves
+            for source, target, path in self._drawn
             if path and source != self.anywhere and _is_taken_unheard(agent, agent.steps[source], path)
         )
         seen: set[int] = set()

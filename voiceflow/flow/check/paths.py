@@ -31,6 +31,18 @@ def check_targets(subject: Subject) -> Iterator[Finding]:
         yield error("path_target", ("call", "failure_step"), message)
 
 
+def check_path_kinds(subject: Subject) -> Iterator[Finding]:
+    for at, path in subject.paths:
+        step_type = subject.agent.steps[int(at[1])].type if at[0] == "steps" else None
+        if path.type == "ai" and step_type in ("action", "approval"):
+            message = f"An {step_type} moves on by its outcome, never by an AI path. Put a branch after it."
+            yield warning("path_ignored", at, message)
+        elif path.type == "outcome" and step_type in ("line", "branch", None):
+            yield warning("path_ignored", at, "Nothing here has an outcome. Move this path to an action or approval.")
+        elif path.collect and path.type != "ai":
+            yield warning("path_ignored", (*at, "collect"), "Only an AI path collects values. Move 'collect' to one.")
+
+
 def check_order(subject: Subject) -> Iterator[Finding]:
     for at, paths in subject.path_lists:
         orders = set()

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from voiceflow.addresses import HostList, is_public
 from voiceflow.flow.check.findings import Finding, Publish, error, warning
 from voiceflow.flow.check.hints import shown
 from voiceflow.flow.check.subject import Subject
 from voiceflow.flow.document import Location
-from voiceflow.tools.addresses import HostList, is_public
 
 _PRIVATE_NAME = re.compile(r"[^.]*|.*\.(localhost|local|localdomain|internal|lan|home\.arpa|svc)|.*\.(0x\w*|\d+)")
 

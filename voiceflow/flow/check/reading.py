@@ -62,7 +62,7 @@ def _blank(annotation: Any) -> Any:
     if _is_part(annotation):
         required = {key: _blank(spec.annotation) for key, spec in annotation.model_fields.items() if spec.is_required()}
         return annotation.model_construct(**required)
-    return () if get_origin(annotation) is tuple else ""
+    return {tuple: (), dict: {}}.get(get_origin(annotation), "")
 
 
 def _named(location: Location) -> str:

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from voiceflow.flow.check.fields import Domain, domains_of
 from voiceflow.flow.check.findings import Context
 from voiceflow.flow.check.graph import Graph
 from voiceflow.flow.check.hints import NearMisses
+from voiceflow.flow.check.overlap import Overlap
 from voiceflow.flow.document import Location
 from voiceflow.flow.model import Agent, Path, Rule, Step
+from voiceflow.flow.rules import precedence
 
 
 @dataclass
@@ -43,4 +46,24 @@ class Subject:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.agent)
+        never_taken = set()
+        for at, paths in self.path_lists:
+            never_taken |= {id(path) for index, path in enumerate(paths) if (*at, index) in self.dead_rule_paths}
+            if paths is not self.agent.anywhere:
+                always = sorted((path for path in paths if path.type == "always"), key=precedence)
+                never_taken.update(map(id, always[1:]))
+        return Graph(self.agent, never_taken)
+
+    @cached_property
+    def domains(self) -> dict[str, Domain]:
+        return domains_of(self.agent)
+
+    @cached_property
+    def dead_rule_paths(self) -> dict[Location, bool]:
+        """True where earlier paths are the cause. An `anywhere` rule hides no other: it closes once it has fired."""
+        overlap = Overlap(self.domains)
+        return {
+            (*at, index): is_hidden
+            for at, paths in self.path_lists
+            for index, is_hidden in overlap.dead_paths(paths, first_wins=at != ("anywhere",))
+        }
