@@ -1,0 +1,169 @@
+"""HTTP connections that are open before a turn needs them, as a transport for the providers' SDKs.
+
+A handshake costs a caller 100 ms or more, and every cancelled stream loses its connection. An ordinary pool opens the
+next one when a request is already waiting; this one opens spares in the background.
+"""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import cache
+from ssl import SSLContext
+from typing import NamedTuple
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+import httpx
+
+from voiceflow.providers.chores import Chores
+
+SPARES = 6
+"""Two turns' worth: a decision and two replies, twice when the caller carries on after a pause."""
+_FRESH_S = 30
+_KEEP_S = 120
+_TOP_UP_AFTER_S = 0.02  # Lets the turn's own requests leave first.
+_TIMEOUT = aiohttp.ClientTimeout(sock_connect=5, sock_read=60)
+_WARMING_TIMEOUT = aiohttp.ClientTimeout(total=5)
+
+logging.getLogger("httpx").setLevel(logging.WARNING)  # Or it logs a line for every request.
+
+
+@cache
+def tls_context() -> SSLContext:
+    """Loading the certificates blocks, so it is done once."""
+    return httpx.create_ssl_context()
+
+
+class _Idle(NamedTuple):
+    session: aiohttp.ClientSession
+    since: float
+
+
+class WarmPool(httpx.AsyncBaseTransport):
+    """Each connection has a session of its own: a shared one would reuse a connection when asked to open a spare."""
+
+    def __init__(self, base_url: str, spares: int = SPARES) -> None:
+        self._url, self._spares = base_url, spares
+        address = httpx.URL(base_url)
+        self._proxy = None if proxy_bypass(address.host) else getproxies().get(address.scheme)
+        self._tls = tls_context() if address.scheme == "https" else None
+        self._sessions: set[aiohttp.ClientSession] = set()
+        self._idle: deque[_Idle] = deque()
+        self._busy = self._warming = 0
+        self._chores = Chores()
+        self._top_up_due: asyncio.TimerHandle | None = None
+        self._closed = False
+
+    async def warm(self) -> None:
+        """Waits only if there is no open connection at all."""
+        self._top_up()
+        if not self._idle:
+            await self._chores.finish()
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        reused = bool(self._idle)
+        session = self._idle.pop().session if reused else self._new_session()
+        self._busy += 1
+        self._top_up_soon()
+        try:
+            try:
+                response = await self._send(session, request)
+            except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError):
+                if not reused:
+                    raise
+                response = await self._send(session, request)  # The far end had closed it while it was idle.
+        except BaseException as error:
+            self.release(session, reusable=False)
+            if isinstance(error, aiohttp.ClientError):
+                raise httpx.ConnectError(type(error).__name__) from error
+            raise
+        return httpx.Response(response.status, headers=response.raw_headers, stream=_Body(self, session, response))
+
+    def release(self, session: aiohttp.ClientSession, *, reusable: bool) -> None:
+        self._busy -= 1
+        if reusable:
+            self._idle.append(_Idle(session, time.monotonic()))
+        else:
+            self._discard(session)
+            self._top_up_soon()
+
+    async def aclose(self) -> None:
+        self._closed = True
+        await self._chores.cancel()
+        await asyncio.gather(*map(self._close, list(self._sessions)))
+
+    async def _send(self, session: aiohttp.ClientSession, request: httpx.Request) -> aiohttp.ClientResponse:
+        headers = [*request.headers.multi_items()]
+        return await session.request(
+            request.method, str(request.url), headers=headers, data=request.content or None, allow_redirects=False
+        )
+
+    def _new_session(self) -> aiohttp.ClientSession:
+        session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(keepalive_timeout=_KEEP_S, ssl=self._tls or True),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
+            timeout=_TIMEOUT,
+            proxy=self._proxy,
+        )
+        self._sessions.add(session)
+        return session
+
+    def _top_up_soon(self) -> None:
+        if self._top_up_due is None:
+            self._top_up_due = asyncio.get_running_loop().call_later(_TOP_UP_AFTER_S, self._top_up)
+
+    def _top_up(self) -> None:
+        self._top_up_due = None
+        if self._closed:
+            return
+        stale_before = time.monotonic() - _FRESH_S
+        while self._idle and self._idle[0].since < stale_before:
+            self._discard(self._idle.popleft().session)
+        for _ in range(self._spares + self._busy // 2 - len(self._idle) - self._warming):
+            self._warming += 1
+            self._chores.start(self._open_spare())
+
+    async def _open_spare(self) -> None:
+        """Any answer will do, a refusal included. A failure is left for a real request to report."""
+        session = self._new_session()
+        try:
+            with suppress(aiohttp.ClientError, TimeoutError):
+                async with session.head(self._url, timeout=_WARMING_TIMEOUT, allow_redirects=False):
+                    self._idle.append(_Idle(session, time.monotonic()))
+                    return
+            await self._close(session)
+        finally:
+            self._warming -= 1
+
+    def _discard(self, session: aiohttp.ClientSession) -> None:
+        self._chores.start(self._close(session))
+
+    async def _close(self, session: aiohttp.ClientSession) -> None:
+        await session.close()
+        self._sessions.discard(session)
+
+
+class _Body(httpx.AsyncByteStream):
+    def __init__(self, pool: WarmPool, session: aiohttp.ClientSession, response: aiohttp.ClientResponse) -> None:
+        self._pool, self._session, self._response = pool, session, response
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        try:
+            while chunk := await self._response.content.readany():
+                yield chunk
+        except aiohttp.ClientError as error:
+            raise httpx.ReadError(type(error).__name__) from error
+
+    async def aclose(self) -> None:
+        """Closing a stream that is still running is what stops the provider's work, and its bill."""
+        finished = self._response.content.is_eof()
+        self._response.close()
+        self._pool.release(self._session, reusable=finished)
+
+
+def warm_client(pool: WarmPool) -> httpx.AsyncClient:
+    return httpx.AsyncClient(transport=pool, headers={"Accept-Encoding": "identity"})

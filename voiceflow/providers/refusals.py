@@ -1,0 +1,13 @@
+"""A provider's HTTP error as one line for the record."""
+
+from voiceflow.providers.protocols import ProviderError
+
+_LONGEST_REASON = 200
+
+
+class Refused(ProviderError):
+    def __init__(self, provider: str, status: int, key_setting: str, reason: str = "") -> None:
+        self.status = status
+        # What a provider says about a bad key can quote it.
+        reason = f"check {key_setting}" if status in (401, 403) else " ".join(reason.split())[:_LONGEST_REASON]
+        super().__init__(f"{provider} answered {status}" + (f": {reason}" if reason else ""))
