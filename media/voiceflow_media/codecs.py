@@ -17,7 +17,7 @@ _MULAW_BIAS = 132
 def _mulaw_levels() -> Samples:
     code = 255 - np.arange(256)
     size = ((((code & 15) << 3) + _MULAW_BIAS) << ((code >> 4) & 7)) - _MULAW_BIAS
-    return (np.where(code & 128, -size, size) / FULL_SCALE).astype(np.float32)
+    return np.asarray(np.where(code & 128, -size, size) / FULL_SCALE, np.float32)
 
 
 def _mulaw_codes() -> NDArray[np.uint8]:
@@ -37,7 +37,7 @@ def decode(audio: bytes | bytearray, audio_format: AudioFormat) -> Samples:
     """Half a sample at the end is left out."""
     if audio_format.encoding == "mulaw":
         return _MULAW_LEVELS.take(np.frombuffer(audio, np.uint8))
-    return np.frombuffer(audio, "<i2", len(audio) // 2) * np.float32(1 / FULL_SCALE)
+    return np.divide(np.frombuffer(audio, "<i2", len(audio) // 2), FULL_SCALE, dtype=np.float32)
 
 
 def encode(samples: Samples, audio_format: AudioFormat) -> bytes:

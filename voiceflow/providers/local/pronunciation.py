@@ -27,6 +27,11 @@ _MONTH = "|".join(calendar.month_name[1:])
 _DAY = "|".join(calendar.day_name)
 _AMOUNT = r"(?P<whole>\d{1,3}(?:[,.]\d{2,3})*[,.]\d{3}|\d{1,15})(?:[.,](?P<fraction>\d{1,2}))?(?!\d)"
 _SYMBOL = f"(?P<symbol>[{''.join(_CURRENCIES)}])"
+_INTERNATIONAL = r"\+\d(?:[ ().-]{0,2}\d){6,14}"
+_NORTH_AMERICAN = r"(?:1[ -])?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}|\d{3}-(?!\d000)\d{4}"
+_HOUR = r"\b(?P<hour>[012]?\d)(?=:[0-5]\d\b| ?[aApP]\.?[mM]\b)"
+_RANGE_START = r"(?:(?<=day)|(?<=\d)|(?<=\d[aApP][mM])|(?<=\d [aApP][mM]))"
+_RANGE_END = rf"{_DAY}|\d\d?(?::\d\d| ?[aApP]\.?[mM]\b| [a-z])"
 # The dot of an abbreviation stays only where it also ends the sentence.
 _OWN_DOT = r"(?:\.(?!\s+[A-Z]|\s*$))?"
 
@@ -87,7 +92,7 @@ _IN_ANY_LANGUAGE: list[tuple[str, Rewrite]] = [
     (r"\b\d{4}-[01]\d-[0-3]\d\b", _as("date")),
     (rf"{_SYMBOL} ?{_AMOUNT}(?P<scale> (?:thousand|million|billion|lakh|crore)\b)?", _money),
     (rf"(?<![\d.,]){_AMOUNT} ?{_SYMBOL}", _money),
-    (r"(?<![\w.,])(?:\+\d(?:[ ().-]{0,2}\d){6,14}|(?:(?:1[ -])?\(?\d{3}\)?[ .-]?)\d{3}[ .-]?\d{4}|\d{3}-(?!\d000)\d{4})\b", _as("phone")),
+    (rf"(?<![\w.,])(?:{_INTERNATIONAL}|{_NORTH_AMERICAN})\b", _as("phone")),
 ]  # fmt: skip
 _IN_ENGLISH: list[tuple[str, Rewrite]] = [
     # After a name it is a road, and before one a title: "Elm St. Open today", but "see Dr. Okafor".
@@ -96,8 +101,8 @@ _IN_ENGLISH: list[tuple[str, Rewrite]] = [
     (rf"\b({'|'.join(map(re.escape, _ABBREVIATIONS))})\b{_OWN_DOT}", lambda match, _: _ABBREVIATIONS[match[1]]),
     (r"\bNo\. ?(?=\d{3})|#(?=\d)", lambda *_: "number "),
     (r"\b24/7\b", lambda *_: "24 7"),
-    (rf"(?:(?<=day)|(?<=\d)|(?<=\d[aApP][mM])|(?<=\d [aApP][mM]))(?: ?– ?|-(?={_DAY}|\d\d?(?::\d\d| ?[aApP]\.?[mM]\b| [a-z])))", lambda *_: " to "),
-    (rf"\b(?P<hour>[012]?\d)(?=:[0-5]\d\b| ?[aApP]\.?[mM]\b)(?::(?P<minute>\d\d))?(?: ?(?P<half>[aApP])(?:[mM]\b|\.[mM]\b{_OWN_DOT}))?", _time),
+    (rf"{_RANGE_START}(?: ?– ?|-(?={_RANGE_END}))", lambda *_: " to "),
+    (rf"{_HOUR}(?::(?P<minute>\d\d))?(?: ?(?P<half>[aApP])(?:[mM]\b|\.[mM]\b{_OWN_DOT}))?", _time),
     (rf"\b(?P<month>{_MONTH}) (?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b(?:,? (?P<year>(?:19|20)\d\d)\b)?", _day_of_month),
     # A postcode or a reference, unless it is round enough to be an amount.
     (r"(?<![\d.,])\d{5,}(?<!000)\b(?![.,]\d)", lambda match, _: " ".join(match[0])),
