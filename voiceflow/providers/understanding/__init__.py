@@ -1,0 +1,1 @@
+"""Reading English turns and conditions without a language model. Nothing here does I/O."""

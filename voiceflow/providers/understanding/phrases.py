@@ -1,0 +1,116 @@
+"""Finds the stretches of a turn that could be a name, a place or a thing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from voiceflow.flow.numbers import BELOW_100, Mention, pattern
+from voiceflow.flow.yes_no import plain_words
+from voiceflow.providers.understanding.words import FILLER, GRAMMAR, stem, word_set
+
+_ERRANDS = word_set("""
+    book reserve send transfer pay buy rent order play watch listen hear eat serve serves serving leave leaving depart
+    departing travel travelling traveling fly flying head heading headed visit visiting stay staying arrive arriving live
+    living ride drive start starting schedule show prefer place places speaking name names spelled clearly deliver delivered
+""")
+_STREET = (
+    "street|st|avenue|ave|road|rd|boulevard|blvd|drive|dr|lane|ln|way|court|ct|place|plaza|square|terrace|parkway|"
+    "highway|circle|close|crescent|real|broadway|expressway|center|trail"
+)
+_ADDRESS = (
+    rf"\b(?:\d+[a-z]?|{BELOW_100}(?: (?:hundred|oh|{BELOW_100}))*) (?:(?!(?:to|for|at|in|on|and|of|people|the)\b)[\w.'-]+ ){{1,4}}"
+    rf"(?:{_STREET})\b(?: (?:{_STREET}|north|south|east|west)\b)?(?:,? (?:#|(?:suite|apt|apartment|unit|flat) )\w+| \d+$)?"
+)
+_NAME_GIVEN = r"\b(?:name(?:['’]?s| is)|call me|under(?: the name)?) ([^\W\d][\w'’.-]*(?: [^\W\d][\w'’-]*){0,3})"
+_ALSO_NAMES = word_set("will may hope an he do so")
+
+PLACES = tuple(
+    "Chicago, Denver, Portland, San Diego, Sacramento, Oakland, Palo Alto, Santa Barbara, Springfield, Fairview, "
+    "Brooklyn, Houston, Vancouver, Manchester, Paris, Berlin, Sydney, Mumbai, Lagos, Tokyo, LA, NYC, Walnut Grove".split(
+        ", "
+    )
+)
+PEOPLE = tuple(
+    "John, Maria, Priya, Ahmed, Wei, Emma, Carlos, Olivia, Tom, Aisha, Raj, Sarah Johnson, David Lee, Ana Garcia, "
+    "Michael Brown, Chidi Okeke, Yuki Tanaka, Patel, Smith, Kowalski".split(", ")
+)
+COMMON_NOUNS = tuple(
+    "appointment, ticket, money, food, problem, room, car, account, weather, event, pain, question, pizza, bill, "
+    "apartment, trip, morning, cheap, tired, busy, friend, parking, flight, music, doctor, table".split(", ")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    plain: str
+    start: int
+    end: int
+    proper: bool
+    """Capitalised, and not just for starting a sentence."""
+
+
+def split_words(text: str) -> list[Word]:
+    words = []
+    for match in re.finditer(r"\w+(?:['’&-]\w+)*|&", text):
+        plain = plain_words(match[0]) or match[0]
+        opens = not text[: match.start()].rstrip()[-1:].strip(".?!;:")
+        proper = (
+            match[0][0].isupper()
+            and not opens
+            and not text.isupper()
+            and plain not in ("i", "im", "id", "ill", "ive", "ok")
+        )
+        words.append(Word(plain, *match.span(), proper))
+    return words
+
+
+def phrases_in(text: str, words: Sequence[Word], taken: Sequence[Mention]) -> Iterator[list[Word]]:
+    """Runs of words that are not filler. Where there are capitals, they mark the run's edges."""
+    run: list[Word] = []
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        free = not any(mention.start < word.end and word.start < mention.end for mention in taken)
+        joins = bool(
+            run and run[-1].proper and following and following.proper and word.plain in ("of", "the", "de", "&")
+        )
+        wanted = free and (word.proper or joins or (word.plain not in FILLER and word.plain not in _ERRANDS))
+        if run and not (wanted and _adjacent(text, run[-1], word, joins)):
+            yield run
+            run = []
+        if wanted:
+            run.append(word)
+    if run:
+        yield run
+
+
+def _adjacent(text: str, left: Word, right: Word, joins: bool) -> bool:
+    gap = text[left.end : right.start]
+    if gap == ", ":
+        return text[left.start].isupper() and right.proper
+    abbreviated = gap == ". " and left.plain in ("dr", "mr", "mrs", "ms", "st")
+    same_case = text[left.start].isupper() == right.proper or not (left.proper or right.proper)
+    return abbreviated or (gap == " " and (same_case or joins or left.plain in ("of", "the", "de", "&")))
+
+
+def trimmed(run: list[Word], own_stems: frozenset[str]) -> list[Word]:
+    """Without the words at its edges that only name the field: "Thai" from "Thai food"."""
+    kept = [index for index, word in enumerate(run) if word.proper or stem(word.plain) not in own_stems]
+    return run[kept[0] : kept[-1] + 1] if kept else []
+
+
+def addresses_in(text: str) -> Iterator[Mention]:
+    return (Mention(match[0], *match.span()) for match in pattern(_ADDRESS).finditer(text))
+
+
+def names_given_in(text: str) -> Iterator[Mention]:
+    """What follows "my name is", even if it is also a common word."""
+    for match in pattern(_NAME_GIVEN).finditer(text):
+        name: list[str] = []
+        for word in match[1].split():
+            plain = plain_words(word)
+            if plain in GRAMMAR and not (plain in _ALSO_NAMES and (not name or word.istitle())):
+                break
+            name.append(word)
+            if word.endswith(".") and len(word) > 4:
+                break
+        if said := " ".join(name).rstrip("."):
+            yield Mention(said, match.start(1), match.start(1) + len(said))
