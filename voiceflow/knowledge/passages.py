@@ -55,7 +55,8 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
         if line.startswith("|"):
             line = "- " + ", ".join(cell.strip() for cell in line.strip("|").split("|"))
         line = _LABEL.sub("", line)
-        heading = _heading(line, may_be_question=not lines or _LABEL.match(written.strip()) or lines[-1][-1] in ".!")
+        labelled = bool(_LABEL.match(written.strip()))
+        heading = _heading(line, may_be_question=not lines or labelled or lines[-1][-1] in ".!")
         if lines and (heading or not line):
             yield (8, lines[0]) if len(lines) == 1 and _is_title(lines[0]) else (0, _joined(lines))
             lines = []
@@ -65,12 +66,12 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
             lines.append(line)
 
 
-def _heading(line: str, may_be_question: object) -> tuple[int, str] | None:
+def _heading(line: str, may_be_question: bool) -> tuple[int, str] | None:
     if len(line) > _LONGEST_HEADING:
         return None
     if marked := _HEADING.fullmatch(line):
         return len(marked[1]), marked[2].rstrip("# ")
-    is_question = line.endswith("?") and not line[0].islower() and not _SENTENCE_END.search(line)
+    is_question = line.endswith("?") and not line[0].islower() and not re.search(r"[.!] ", line)
     return (8, _ITEM.sub("", line)) if may_be_question and is_question else None
 
 
