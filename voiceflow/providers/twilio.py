@@ -27,11 +27,14 @@ _SDK_LOG.setLevel(logging.WARNING)  # Below that it logs phone numbers.
 
 
 class TwilioFailed(ProviderError):
-    def __init__(self, message: str, *, in_doubt: bool = False, status: int | None = None) -> None:
+    def __init__(
+        self, message: str, *, in_doubt: bool = False, status: int | None = None, code: int | None = None
+    ) -> None:
         super().__init__(message)
         self.in_doubt = in_doubt
         """Whether Twilio may have done it all the same."""
         self.status = status
+        self.code = code
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +140,7 @@ class Twilio:
                 return await request(self._client)
         except TwilioRestException as error:
             message = f"Twilio answered {error.status} (error {error.code}): {' '.join(str(error.msg).split())[:300]}"
-            raise TwilioFailed(message, in_doubt=error.status >= 500, status=error.status) from None
+            raise TwilioFailed(message, in_doubt=error.status >= 500, status=error.status, code=error.code) from None
         except aiohttp.ClientConnectorError:
             raise TwilioFailed("could not connect to Twilio") from None
         except TimeoutError:

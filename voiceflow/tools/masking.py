@@ -7,6 +7,9 @@ from html import escape
 from typing import Any
 from urllib.parse import quote, quote_plus
 
+from voiceflow.flow.model import Agent
+from voiceflow.flow.spoken import spoken
+
 MASK = "***"
 SHORTEST_SECRET = 6
 """Anything shorter, such as a version header's `2`, would match ordinary data."""
@@ -26,6 +29,15 @@ def credentials_in(values: Iterable[str]) -> list[str]:
     """Each value, and the token of one such as `Bearer TOKEN`."""
     parts = (part for value in values for part in (value, value.rpartition(" ")[2]))
     return [part for part in parts if len(part) >= SHORTEST_SECRET]
+
+
+def sensitive_texts(agent: Agent, values: dict[str, Any]) -> list[str]:
+    """The values of the agent's `sensitive` fields, as they are written and as they are spoken."""
+    texts = []
+    for name, field in agent.field_by_name.items():
+        if field.sensitive and (value := values.get(name)) is not None:
+            texts += [str(value), *(spoken(value, field.type, language) for language in agent.languages)]
+    return texts
 
 
 def _spellings(secret: str) -> set[str]:

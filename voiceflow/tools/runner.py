@@ -1,18 +1,19 @@
 """Runs the tools of one call: for real, simulated, or from a scenario's mocks."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 
+from voiceflow.engine.actions import TAKES_THE_LINE
 from voiceflow.engine.effects import AskApproval, RunTool
 from voiceflow.engine.inputs import ApprovalEnded, ToolResult
 from voiceflow.engine.record import CallRecord
 from voiceflow.errors import InputError
-from voiceflow.flow.model import ApprovalOutcome, Tool, ToolMock
+from voiceflow.flow.model import Agent, ApprovalOutcome, Tool, ToolMock
 from voiceflow.tools.masking import credentials_in, masked
 from voiceflow.tools.toolbox import Toolbox
 from voiceflow.tools.types import TOOL_TYPES, http
-from voiceflow.tools.use import Prepared, ToolUse, as_text, no_answer
+from voiceflow.tools.use import Prepared, ToolUse, no_answer
 
 __all__ = ["ToolRunner", "Toolbox", "settled_approval"]
 
@@ -29,23 +30,23 @@ class ToolRunner:
         *,
         simulate: bool,
         mocks: Mapping[str, ToolMock | tuple[ToolMock, ...]] | None = None,
-        sensitive: Collection[str] = (),
+        agent: Agent | None = None,
     ) -> None:
-        """Of a list of mocks each use takes the next, and the last one stays. `sensitive` names collected fields."""
+        """Of a list of mocks each use takes the next, and the last one stays. `agent` tells what is sensitive."""
         self._toolbox = toolbox
         self._simulate = simulate
         self._mocks = mocks or {}
-        self._sensitive = sensitive
+        self._agent = agent
         self._uses: Counter[str] = Counter()
 
     async def __call__(self, effect: RunTool, record: CallRecord) -> ToolResult:
         try:
-            result = await self._run(ToolUse(effect, record, self._toolbox))
+            result = await self._run(ToolUse(effect, record, self._toolbox, self._agent))
         except InputError as error:
             result = ToolResult(status="failed", problem=f"nothing was sent: {error}")
         if result.problem is None:
             return result
-        return replace(result, problem=masked(f"tool {effect.tool.name}: {result.problem}", self._private(effect)))
+        return replace(result, problem=f"tool {effect.tool.name}: {result.problem}")
 
     async def _run(self, use: ToolUse) -> ToolResult:
         tool = use.tool
@@ -53,7 +54,7 @@ class ToolRunner:
         if mock or (self._simulate and _acts(tool)):
             prepared = TOOL_TYPES[tool.type](use)
             result = _mocked(use, mock) if mock else ToolResult(status="ok")
-            return self._for_record(use, prepared, replace(result, simulated=True))
+            return _for_record(use, prepared, replace(result, simulated=True))
         if tool.is_write and not tool.writes_enabled:
             raise InputError("its writes are turned off (writes_enabled)")
         if tool.connector:
@@ -65,11 +66,11 @@ class ToolRunner:
                 result = await prepared.send()
             except InputError as error:
                 result = no_answer(use, f"nothing was sent: {error}", in_doubt=False)
-            return self._for_record(use, prepared, result)
+            return _for_record(use, prepared, result)
 
-        if not tool.is_write:
+        if not tool.is_write or tool.type in TAKES_THE_LINE:
             return await send()
-        return await self._toolbox.write(use, self._for_record(use, prepared, ToolResult(status="ok")).request, send)
+        return await self._toolbox.write(use, _for_record(use, prepared, ToolResult(status="ok")).request, send)
 
     def _next_mock(self, name: str) -> ToolMock | None:
         mocks = self._mocks.get(name)
@@ -78,20 +79,13 @@ class ToolRunner:
         self._uses[name] += 1
         return mocks[min(self._uses[name], len(mocks)) - 1] if mocks else None
 
-    def _private(self, effect: RunTool) -> list[str]:
-        names = {*self._sensitive, *(field.name for field in effect.tool.parameters if field.sensitive)}
-        return [as_text(value) for name, value in (effect.values | effect.arguments).items() if name in names]
 
-    def _for_record(self, use: ToolUse, prepared: Prepared, result: ToolResult) -> ToolResult:
-        secrets = credentials_in([*prepared.secrets, *(use.connector.secrets if use.connector else ())])
-        private = secrets + self._private(use.effect)
-        return replace(
-            result,
-            request=masked(prepared.request, private),
-            response=masked(result.response, private),
-            result=masked(result.result, secrets),
-            problem=masked(result.problem, private),
-        )
+def _for_record(use: ToolUse, prepared: Prepared, result: ToolResult) -> ToolResult:
+    secrets = credentials_in([*prepared.secrets, *(use.connector.secrets if use.connector else ())])
+    request, response, body, problem = masked(
+        [prepared.request, result.response, result.result, result.problem], secrets
+    )
+    return replace(result, request=request, response=response, result=body, problem=problem)
 
 
 def _mocked(use: ToolUse, mock: ToolMock) -> ToolResult:

@@ -22,6 +22,10 @@ class Transfer:
     """For a warm transfer: what the recipient hears before taking the call."""
     ring_s: int
 
+    @property
+    def request(self) -> dict[str, Any]:
+        return {"number": self.number, "warm": self.summary is not None, "summary": self.summary}
+
 
 class Toolbox:
     def __init__(self, settings: Settings) -> None:
@@ -65,7 +69,7 @@ class Toolbox:
         """With no database a call cannot outlive its process, so the executor's own memory of writes is enough."""
         return await send()
 
-    async def stop_calling(self, number: str, call_id: str) -> None:
+    async def stop_calling(self, number: str, added_by: str) -> None:
         raise InputError("the do-not-call list is kept on a server")
 
     async def transfer(self, use: "ToolUse", transfer: Transfer) -> ToolResult:

@@ -11,9 +11,10 @@ from voiceflow.engine.effects import RunTool
 from voiceflow.engine.inputs import ToolResult
 from voiceflow.engine.record import CallRecord
 from voiceflow.errors import InputError
-from voiceflow.flow.model import Tool
+from voiceflow.flow.model import Agent, Tool
 from voiceflow.flow.templates import render
 from voiceflow.tools.connectors import Connector
+from voiceflow.tools.masking import masked, sensitive_texts
 from voiceflow.tools.toolbox import Toolbox
 
 DEFAULT_TIMEOUT_S = 10.0
@@ -36,6 +37,7 @@ class ToolUse:
     effect: RunTool
     record: CallRecord
     toolbox: Toolbox
+    agent: Agent | None = None
     connector: Connector | None = None
     """Left out when nothing will be sent."""
 
@@ -63,6 +65,11 @@ class ToolUse:
     @property
     def their_number(self) -> str | None:
         return self.record.from_number if self.record.direction == "inbound" else self.record.to_number
+
+    def hide_sensitive(self, shown: Any) -> Any:
+        """For what is stored outside the call's record, which has its own masking."""
+        values = self.record.collected_fields | self.effect.values | self.effect.arguments
+        return masked(shown, sensitive_texts(self.agent, values)) if self.agent else shown
 
     def value(self, name: str) -> Any:
         """None only for a parameter that is not required."""

@@ -20,6 +20,4 @@ def prepare(use: ToolUse) -> Prepared:
     summary = one_line(use.setting("summary"))[:_MAX_SUMMARY] if tool.warm else None
     ring_s = sorted((*_RING_LIMITS_S, round(tool.timeout_seconds or DEFAULT_RING_S)))[1]
     transfer = Transfer(number=number, summary=summary, ring_s=ring_s)
-    return Prepared(
-        {"number": number, "warm": tool.warm, "summary": summary}, lambda: use.toolbox.transfer(use, transfer)
-    )
+    return Prepared(transfer.request, lambda: use.toolbox.transfer(use, transfer))
