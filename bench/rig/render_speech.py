@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import soxr
-from piper import PiperVoice
+from piper_tts import PiperVoice
 
 from . import audio, scenario
 

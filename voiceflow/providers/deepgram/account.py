@@ -91,7 +91,7 @@ def refused(status: int, reason: str = "") -> Refused:
 
 def send_now(socket: ClientConnection, message: str | bytearray) -> None:
     """`broadcast` is the library's one way to send without a task. Its pings find a peer that has stopped reading."""
-    broadcast((socket,), message)  # type: ignore[arg-type]
+    broadcast((socket,), message)
 
 
 def hang_up(socket: ClientConnection, farewell: str) -> None:
