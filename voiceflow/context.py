@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
+from voiceflow.flow.model_table import ModelTable
+from voiceflow.offered_models import load_model_table
 from voiceflow.providers.protocols import Providers
 from voiceflow.settings import Settings
 from voiceflow.store.database import Database, open_database
@@ -23,6 +25,7 @@ class Context:
     settings: Settings
     database: Database
     providers: Providers
+    models: ModelTable
     secrets: InstallSecrets
     directory: Directory
     public_url: str
@@ -71,6 +74,7 @@ async def open_context(
                 settings=settings,
                 database=database,
                 providers=providers,
+                models=load_model_table(settings),
                 secrets=await load_secrets(settings, database),
                 directory=Directory(database),
                 public_url=(settings.public_url or listening_url).rstrip("/"),

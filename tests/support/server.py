@@ -14,7 +14,7 @@ import pytest
 
 from tests.support.postgres import shared_postgres
 from tests.support.programs import eventually
-from voiceflow.api.server import serving
+from voiceflow.api.server import listening, running_services
 from voiceflow.context import open_context
 from voiceflow.settings import Settings
 from voiceflow.store.database import open_database
@@ -102,7 +102,8 @@ async def running_server(settings, providers=None, **changes):
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         async with (
             open_context(settings, url, providers) as context,
-            serving(context, listener),
+            running_services(context),
+            listening(context, listener),
             aiohttp.ClientSession() as http,
         ):
             client = Client(url, http)

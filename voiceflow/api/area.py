@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import Any, TypeVar, Unpack
 
 from voiceflow.api.route import Route, RouteOptions
 from voiceflow.api.shapes import HealthItem
@@ -16,9 +16,6 @@ from voiceflow.context import Context
 from voiceflow.discovery import modules_of
 from voiceflow.flow.model import Agent
 from voiceflow.store.database import Session
-
-if TYPE_CHECKING:
-    from voiceflow.flow.check import Finding
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 Service = Callable[[Context], AsyncIterator[None]]
@@ -36,7 +33,7 @@ class Candidate:
     """False for a rollback, a preview, and a publish with `skip_tests`."""
 
 
-PublishCheck = Callable[[Context, Candidate], Awaitable[list["Finding"]]]
+PublishFacts = Callable[[Context, Candidate], Awaitable[dict[str, Any]]]
 LibraryImport = Callable[[Context, Session, dict[str, dict[str, str]]], Awaitable[None]]
 LibraryExport = Callable[[Context, set[str]], Awaitable[dict[str, dict[str, str]]]]
 HookT = TypeVar("HookT")
@@ -59,7 +56,8 @@ class Area:
     """Awaited after SIGTERM, while requests are still answered."""
     health_check: Hooks[HealthCheck] = field(default_factory=Hooks)
     """The flag asks to really contact outside services. `voiceflow doctor` runs these with no service started."""
-    publish_check: Hooks[PublishCheck] = field(default_factory=Hooks)
+    publish_facts: Hooks[PublishFacts] = field(default_factory=Hooks)
+    """What Check must know to judge a publish, as fields of its `Publish`."""
     library_import: Hooks[LibraryImport] = field(default_factory=Hooks)
     """Keeps the `libraries` that an agent file brought, in the transaction that saves its draft."""
     library_export: Hooks[LibraryExport] = field(default_factory=Hooks)

@@ -9,14 +9,15 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from voiceflow.api.problems import Problem
+from voiceflow.api.rates import Rates
 from voiceflow.context import Context
+from voiceflow.flow.document.source import MAX_NESTING
 from voiceflow.store.accounts import Actor, Role
 from voiceflow.store.database import Database
 
 MB = 1024 * 1024
 REQUEST_BYTES = MB
 UPLOAD_BYTES = 20 * MB
-MAX_NESTING = 64
 _BODY_S = 60
 NOBODY = Actor("", "", "viewer")
 
@@ -38,6 +39,9 @@ class Request:
     def require(self, role: Role) -> None:
         if not self.actor.may_act_as(role):
             raise Problem(403, f"this needs the {role} role, and yours is {self.actor.role}")
+
+    def limit_by_address(self) -> None:
+        self.context[Rates].sign_ins.spend(self.http.remote or "")
 
     async def audit(self, action: str, subject: str, **details: Any) -> None:
         """Log an action that has no transaction of its own, such as a read."""

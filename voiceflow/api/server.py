@@ -11,7 +11,9 @@ from aiohttp.typedefs import Handler
 
 from voiceflow.api.area import all_areas, all_routes
 from voiceflow.api.problems import problem_for
+from voiceflow.api.rates import Rates
 from voiceflow.api.request import REQUEST_BYTES
+from voiceflow.api.studio import Studio
 from voiceflow.context import Context
 from voiceflow.jobs.runner import start_jobs
 
@@ -22,16 +24,8 @@ _SAFETY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; media-src 'self'; frame-ancestors 'none'",
 }
 _LAST_REQUESTS_S = 1
-
-
-@web.middleware
-async def _answer_with_problems(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except Exception as error:
-        if isinstance(error, web.HTTPException) and error.status < 400:
-            raise
-        return problem_for(error, request).response()
+_IDLE_S = 75
+"""Also the time allowed for a request's headers. Longer than a proxy's usual 60, so that the proxy closes first."""
 
 
 async def _add_safety_headers(request: web.Request, response: web.StreamResponse) -> None:
@@ -40,7 +34,18 @@ async def _add_safety_headers(request: web.Request, response: web.StreamResponse
 
 
 def _application(context: Context) -> web.Application:
-    application = web.Application(middlewares=[_answer_with_problems], client_max_size=REQUEST_BYTES)
+    studio = Studio()
+
+    @web.middleware
+    async def answer(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            if isinstance(request.match_info.http_exception, web.HTTPNotFound):
+                return studio.answer(request)
+            return await handler(request)
+        except Exception as error:
+            return problem_for(error, request).response()
+
+    application = web.Application(middlewares=[answer], client_max_size=REQUEST_BYTES)
     application.on_response_prepare.append(_add_safety_headers)
     for route in sorted(all_routes(), key=lambda route: route.path):
         application.router.add_route(route.method, route.path, partial(route.answer, context=context))
@@ -48,8 +53,8 @@ def _application(context: Context) -> web.Application:
 
 
 @asynccontextmanager
-async def serving(context: Context, listener: socket.socket) -> AsyncIterator[None]:
-    runner = web.AppRunner(_application(context), access_log=None, shutdown_timeout=_LAST_REQUESTS_S)
+async def running_services(context: Context) -> AsyncIterator[None]:
+    context.provide(Rates())
     services = sorted((service for area in all_areas() for service in area.services), key=lambda service: service[0])
     async with AsyncExitStack() as stack:
         for _, service in services:
@@ -57,10 +62,20 @@ async def serving(context: Context, listener: socket.socket) -> AsyncIterator[No
         stack.push_async_callback(context.cancel_spawned)
         context.spawn(context.directory.follow())
         start_jobs(context)
-        await runner.setup()
-        stack.push_async_callback(runner.cleanup)
+        yield
+
+
+@asynccontextmanager
+async def listening(context: Context, listener: socket.socket) -> AsyncIterator[None]:
+    runner = web.AppRunner(
+        _application(context), access_log=None, keepalive_timeout=_IDLE_S, shutdown_timeout=_LAST_REQUESTS_S
+    )
+    await runner.setup()
+    try:
         await web.SockSite(runner, listener, backlog=1024).start()
         yield
+    finally:
+        await runner.cleanup()
 
 
 async def drain(context: Context) -> None:

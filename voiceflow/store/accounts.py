@@ -118,6 +118,10 @@ async def actor_of_token(session: Session, kind: TokenKind, token: str) -> Actor
     return user.as_actor() if user else None
 
 
+async def end_sessions(session: Session, user_id: str) -> None:
+    await session.exec(delete(SignInTokenRow).where(col(SignInTokenRow.user_id) == user_id))
+
+
 async def remove_token(session: Session, token: str) -> bool:
     removed = await session.exec(delete(SignInTokenRow).where(col(SignInTokenRow.token_hash) == hash_token(token)))
     return removed.rowcount == 1

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 import orjson
+from pydantic import ValidationError
 from sqlmodel import JSON, Field, Index, String
 
 from voiceflow.flow.model import Agent
@@ -81,9 +82,16 @@ async def get_revision_row(session: Session, agent_id: str, number: int) -> Revi
     return row
 
 
+def _as_agent(document: dict[str, Any], name: str) -> Agent:
+    try:
+        return Agent.model_validate(document)
+    except ValidationError:
+        raise ConflictError(f"{name} cannot run on this version of voiceflow: Check says why") from None
+
+
 async def load_draft(session: Session, agent_id: str) -> Agent:
-    return Agent.model_validate((await get_agent_row(session, agent_id)).draft)
+    return _as_agent((await get_agent_row(session, agent_id)).draft, "the draft")
 
 
 async def load_revision(session: Session, agent_id: str, number: int) -> Agent:
-    return Agent.model_validate((await get_revision_row(session, agent_id, number)).verified_document())
+    return _as_agent((await get_revision_row(session, agent_id, number)).verified_document(), f"revision {number}")

@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
-from pydantic import ValidationError
 from sqlmodel import col, select
 
 from voiceflow.errors import InputError
@@ -126,6 +125,6 @@ class Directory:
             elif number is not None:
                 try:
                     active[agent_id] = LiveAgent(agent_id, number, await load_revision(session, agent_id, number))
-                except (InputError, ValidationError):
+                except InputError:
                     log.error("Revision %s of %s is damaged and is not served", number, agent_id)
         return active
