@@ -27,9 +27,9 @@ ConnectorName = Annotated[str, StringConstraints(pattern=r"^\w[\w .-]{0,63}$")]
 class ConnectorView(View):
     name: str
     type: Literal["http", "smtp"] = "http"
-    hosts: list[str] = []
-    header_names: list[str] = []
-    query_names: list[str] = []
+    hosts: list[str] = Field([])
+    header_names: list[str] = Field([])
+    query_names: list[str] = Field([])
     username: str = Field("", description="smtp only: in HTTP basic authentication it is often the secret.")
     has_password: bool = False
     security: Literal["starttls", "tls", "none"] = "starttls"

@@ -10,7 +10,7 @@ from secrets import token_hex
 from typing import Any, Literal
 from xml.etree import ElementTree
 
-from aiohttp import BasicAuth, hdrs, web
+from aiohttp import encode_basic_auth, hdrs, web
 from aiohttp.typedefs import Handler
 from multidict import MultiDict
 
@@ -96,7 +96,7 @@ class TwilioRest:
         waiting = self.faults[getattr(request.match_info.handler, "__name__", "")]
         fault = waiting.popleft() if waiting else None
         try:
-            signed_in = request.headers.get(hdrs.AUTHORIZATION) == BasicAuth(ACCOUNT_SID, AUTH_TOKEN).encode()
+            signed_in = request.headers.get(hdrs.AUTHORIZATION) == encode_basic_auth(ACCOUNT_SID, AUTH_TOKEN)
             _require(signed_in, 20003, "Authenticate", 401)
             _require(fault != "rate_limited", 20429, "Too Many Requests", 429)
             _require(fault != "error_before", 20500, "Internal Server Error", 500)
