@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     webhook_secret: SecretStr | None = None
     allow_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     max_calls: int = Field(200, ge=0)
+    calls_per_second: float = Field(1, gt=0)
     fallback_number: str | None = None
     model: str | None = None
     model_table: Path | None = None

@@ -2,14 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 from voiceflow.engine.effects import AskApproval, RunTool
 from voiceflow.engine.inputs import ApprovalEnded, ToolResult
 from voiceflow.engine.record import CallRecord, Passage
 from voiceflow.flow.model import Agent, Knowledge
 from voiceflow.providers.protocols import Providers
-from voiceflow_media.formats import AudioFormat
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,17 +32,3 @@ class Services:
     """Waits for the outcome, `expired` included, and is cancelled if the call moves on. None: a test stops here."""
     look_up: Callable[[Agent, Knowledge, str], Awaitable[tuple[Passage, ...]]]
     """The passages that fit the caller's words; none if too little does."""
-
-
-class AudioLine(Protocol):
-    """The far end of a voice call. No method waits, and what is sent keeps its order."""
-
-    format: AudioFormat
-
-    def play(self, audio: bytes) -> None:
-        """Queue audio of any length; the far end plays it in real time."""
-
-    def mark(self, name: str) -> None:
-        """Have `name` echoed once everything queued has played."""
-
-    def clear(self) -> None: ...

@@ -11,6 +11,7 @@ from voiceflow.engine.failures import give_up
 from voiceflow.engine.inputs import ToolResult
 from voiceflow.engine.record import ToolCallEntry, ToolStatus
 from voiceflow.engine.requests import ToolRequest
+from voiceflow.engine.scope import reach
 from voiceflow.engine.state import Move, Phase, ToolUse
 from voiceflow.flow.model import Tool
 from voiceflow.flow.spoken import spoken
@@ -193,12 +194,16 @@ def _write_result(context: Context, use: ToolUse, result: ToolResult) -> ToolCal
 
 
 def _keep_result(context: Context, use: ToolUse, entry: ToolCallEntry) -> None:
+    answer = {"body": entry.result if entry.status == "ok" else None}
+    kept = {name: reach(answer, f"body.{path}".rstrip(".")) for name, path in tool_of(context, use).keep.items()}
     if use.chosen_by == "step" and (save_as := context.agent.step_by_id[use.step].save_as):
-        if entry.result is None:
-            # The answer to an earlier visit must not pass for this one's.
-            context.record.collected_fields.pop(save_as, None)
+        kept[save_as] = entry.result
+    for name, value in kept.items():
+        if value is None:
+            # The answer to an earlier request must not pass for this one's.
+            context.record.collected_fields.pop(name, None)
         else:
-            context.record.collected_fields[save_as] = entry.result
+            context.record.collected_fields[name] = value
 
 
 def _follow(context: Context, use: ToolUse, entry: ToolCallEntry, problem: str | None = None) -> Move | None:

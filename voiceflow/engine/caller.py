@@ -54,7 +54,7 @@ def _follow_language(context: Context, heard: str | None, words: str) -> None:
 def patience_s(context: Context) -> float:
     """How long the line may be quiet before the conversation should hear of it."""
     state, call = context.state, context.agent.call
-    if state.phase is not Phase.LISTENING:
+    if state.phase is not Phase.LISTENING or state.speech:
         return LATER_HOLD_S if state.holding_lines or state.phase is Phase.APPROVING else FIRST_HOLD_S
     if state.opening_owed or state.stalled:
         return FIRST_HOLD_S
@@ -65,11 +65,10 @@ def patience_s(context: Context) -> float:
 
 def fell_silent(context: Context, quiet_s: float) -> Move | None:
     state = context.state
-    if state.phase in (Phase.DECIDING, Phase.REPLYING, Phase.ACTING, Phase.APPROVING):
+    if state.phase is not Phase.LISTENING or state.speech:
         first = not state.holding_lines and state.phase is not Phase.APPROVING
         context.say(context.phrase("hold" if first else "still_waiting"))
         state.holding_lines += 1
-    if state.phase is not Phase.LISTENING or state.speech:
         return None
     context.begin_turn()
     if state.opening_owed:

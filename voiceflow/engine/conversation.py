@@ -53,6 +53,11 @@ class Conversation:
         return self._context.state
 
     @property
+    def now_ms(self) -> int:
+        """The time of the last input."""
+        return self._context.now_ms
+
+    @property
     def ended(self) -> bool:
         return self.state.phase is Phase.ENDED
 
@@ -245,7 +250,6 @@ def _played(context: Context, speech_id: int, heard: str, *, interrupted: bool) 
 
 def _reply_failed(context: Context, reply_id: int, cause: str) -> Move | None:
     context.problem(f"the reply in turn {context.state.total_turns} failed: {cause}")
-    context.state.speech.pop(reply_id, None)
     if not speaking.has_stand_by(context) and failures.count_failure(context):
         return failures.give_up(context, f"The reply failed: {cause} (the third failure in a row)")
     speaking.stand_by(context)

@@ -50,8 +50,8 @@ def at_branch(context: Context) -> Move | None:
     context.state.rule_move = None
     if move := paths.rule_move(context, _paths(context)):
         return replace(move, decided_by="branch")
-    # Before the caller's first words there is nothing for a model to weigh.
-    if context.state.total_turns and _ai_paths(context):
+    # Before the caller's first words or a tool's answer there is nothing for a model to weigh.
+    if (context.state.total_turns or context.record.tool_calls) and _ai_paths(context):
         return _ask(context)
     return _branch_default(context)
 
@@ -64,7 +64,12 @@ def _branch_default(context: Context) -> Move | None:
 def _options(context: Context) -> tuple[Option, ...]:
     options = tuple(
         Option(
-            name, path.when or path.description, path.examples, path.collect, label[0] == paths.ANYWHERE, path.urgent
+            name,
+            context.text_of(path.when or path.description),
+            path.examples,
+            path.collect,
+            label[0] == paths.ANYWHERE,
+            path.urgent,
         )
         for name, (label, path) in _ai_paths(context).items()
     )
@@ -162,8 +167,8 @@ def decided(context: Context, decision: Decision, *, supposed: bool = False) -> 
             return state.rule_move
         _keep_parts(context, decision.values)
         if move := paths.always_move(context, _paths(context), "No AI path was chosen"):
-            by = "branch" if context.step.type == "branch" else "always"
-            return replace(move, decided_by=by, model=stay.model, latency_ms=stay.latency_ms)
+            move = replace(move, decided_by="branch") if context.step.type == "branch" else move
+            return replace(move, model=stay.model, latency_ms=stay.latency_ms)
         return _stay(context, stay)
     collected.update(values)
     lacking = [

@@ -166,6 +166,7 @@ _BY_NAME = {language: dict(zip(get_args(Phrase), texts, strict=True)) for langua
 
 
 def base_language(language: str) -> str:
+    """`en-US` and `en_us` are both `en`."""
     return language.replace("_", "-").partition("-")[0].lower()
 
 

@@ -108,6 +108,14 @@ class Usage:
     models: dict[str, str] = field(default_factory=dict)
     """The model in use for each job: `reply`, `decision`, `recognition`, `speech`."""
 
+    def add(self, request: Self) -> None:
+        """Count what one model request used."""
+        self.model_requests += request.model_requests
+        self.input_tokens += request.input_tokens
+        self.output_tokens += request.output_tokens
+        self.cost += request.cost
+        self.models |= request.models
+
 
 @dataclass(slots=True, kw_only=True)
 class CallRecord:

@@ -44,7 +44,7 @@ class Scope:
             return self._variable(name.removeprefix(_VARIABLE_PREFIX))
         if name.startswith("_") or name == "detected_language":
             return self._built_in(name)
-        return _reach(self.record.collected_fields, name)
+        return reach(self.record.collected_fields, name)
 
     def value(self, name: str) -> Any:
         """What a template reads."""
@@ -53,7 +53,8 @@ class Scope:
 
     def weigh(self, rule: Rule) -> tuple[bool, str]:
         """Whether the rule holds, and the comparison in words."""
-        actual, expected = self.field_value(rule.field), self._expected(rule, rule.value)
+        actual = self.value(name) if (name := sole_name(rule.field)) else self.field_value(rule.field)
+        expected = self._expected(rule, rule.value)
         compared = "" if rule.op in ("filled", "empty") else f" {_shown(expected)}"
         return holds(actual, rule.op, expected), f"{rule.field} ({_shown(actual)}) {rule.op}{compared}"
 
@@ -76,11 +77,11 @@ class Scope:
 
     def _variable(self, name: str) -> Any:
         declared = self.agent.variables.get(name)
-        found = _reach(self.record.variables, name)
+        found = reach(self.record.variables, name)
         # An empty cell of a contact list is no value.
         if found is None or found == "":
             defaults = {key: variable.default for key, variable in self.agent.variables.items()}
-            fallbacks = (_reach(defaults, name), _reach(self.workspace.variables, name), found)
+            fallbacks = (reach(defaults, name), reach(self.workspace.variables, name), found)
             found = next((value for value in fallbacks if value is not None), None)
         return _as_declared(found, declared.type) if declared and found is not None else found
 
@@ -106,7 +107,7 @@ class Scope:
         }.get(name)
 
 
-def _reach(values: dict[str, Any], name: str) -> Any:
+def reach(values: dict[str, Any], name: str) -> Any:
     if name in values:
         return values[name]
     found: Any = values

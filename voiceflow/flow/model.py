@@ -138,6 +138,8 @@ class Tool(Part):
     confirm: bool = False
     connector: str | None = None
     timeout_seconds: float | None = None
+    keep: dict[str, str] = {}
+    """Collected name, and the dotted path in the answer's body from which it is filled."""
     # http
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "GET"
     url: str = ""

@@ -3,11 +3,13 @@
 from collections.abc import AsyncGenerator, Callable
 from typing import Protocol
 
+from voiceflow_media.floor import Ear
+from voiceflow_media.formats import AudioFormat
+from voiceflow_media.hearing import Transcript
+
 from voiceflow.engine.record import Usage
 from voiceflow.engine.requests import Decision, DecisionRequest, ReplyRequest, ToolRequest
 from voiceflow.flow.model import Agent, ModelChoice
-from voiceflow_media.formats import AudioFormat
-from voiceflow_media.hearing import Transcript
 
 
 class ProviderError(Exception):
@@ -24,18 +26,8 @@ class ReplyModel(Protocol):
         """Yield text as it is written, then any tool requests."""
 
 
-class Listener(Protocol):
+class Listener(Ear, Protocol):
     """One call's recognition. No method waits: audio sent before the connection is up is kept."""
-
-    def send(self, audio: bytes) -> None: ...
-
-    def voice_started(self, audio_ms: int) -> None: ...
-
-    def voice_paused(self, audio_ms: int) -> None:
-        """Settle the words so far, now."""
-
-    def next_turn(self) -> None:
-        """Forget the words reported so far, provisional ones included."""
 
     async def run(self, report: Callable[[Transcript], None]) -> None:
         """Connect and report until cancelled. Reconnects a bounded number of times, then raises `ProviderError`."""
@@ -48,6 +40,9 @@ class Recogniser(Protocol):
 class Voice(Protocol):
     name: str
     """Provider and voice: with the text and the format, it identifies a piece of audio."""
+
+    async def prepare(self) -> None:
+        """Load the model or warm the connections. Cheap once done."""
 
     def speak(self, text: str, audio_format: AudioFormat, usage: Usage) -> AsyncGenerator[bytes]: ...
 
