@@ -37,12 +37,28 @@ AGENT = {
             "instructions": "Ask for the day.",
             "paths": [{"type": "ai", "to": "check", "when": "A day is named", "collect": [{"name": "day"}]}],
         },
-        {"id": "check", "type": "line", "say": "That is {day}. Shall I book it?", "paths": [{"type": "always", "to": "book"}]},
-        {"id": "book", "type": "action", "tool": "book", "save_as": "visit", "paths": [{"type": "always", "to": "bye"}]},
-        {"id": "closed", "type": "line", "say": "We have just closed for the day.", "paths": [{"type": "always", "to": "bye"}]},
+        {
+            "id": "check",
+            "type": "line",
+            "say": "That is {day}. Shall I book it?",
+            "paths": [{"type": "always", "to": "book"}],
+        },
+        {
+            "id": "book",
+            "type": "action",
+            "tool": "book",
+            "save_as": "visit",
+            "paths": [{"type": "always", "to": "bye"}],
+        },
+        {
+            "id": "closed",
+            "type": "line",
+            "say": "We have just closed for the day.",
+            "paths": [{"type": "always", "to": "bye"}],
+        },
         {"id": "bye", "type": "line", "say": BYE, "tool": "hang_up"},
     ],
-}  # fmt: skip
+}
 ROUTES = {
     "visit": ("go_to_ask", {}),
     "thursday": ("go_to_check", {"day": "Thursday"}),

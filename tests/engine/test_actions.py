@@ -103,8 +103,13 @@ def test_a_tool_that_the_step_does_not_offer_is_not_run():
 
 @pytest.mark.parametrize(
     ("limits", "runs", "named"),
-    [({}, 3, "same_tool"), ({"tool_calls": 2}, 2, "tool_calls"), ({"seconds": 15}, 2, "seconds"), ({"same_tool": 20, "tool_calls": 20, "seconds": 999}, 8, "model_requests")],
-)  # fmt: skip
+    [
+        ({}, 3, "same_tool"),
+        ({"tool_calls": 2}, 2, "tool_calls"),
+        ({"seconds": 15}, 2, "seconds"),
+        ({"same_tool": 20, "tool_calls": 20, "seconds": 999}, 8, "model_requests"),
+    ],
+)
 def test_a_model_that_keeps_calling_a_tool_is_stopped_at_each_limit(limits, runs, named):
     talk = with_tools(FIND, call={"limits": limits})
     while isinstance(talk.asked, Reply):

@@ -7,21 +7,25 @@ from voiceflow.engine import actions
 from voiceflow.engine.context import Context
 from voiceflow.engine.requests import Option
 from voiceflow.engine.state import Move
+from voiceflow.flow.model import CollectedField
 
 YES, NO, CORRECTION = "details_confirmed", "details_declined", "details_corrected"
 SURE = 0.8
 """A write goes ahead on a model's word only at this confidence."""
 
 
+def parameters(context: Context) -> tuple[CollectedField, ...]:
+    return actions.tool_of(context, context.state.next_tools[0]).parameters
+
+
 def options(context: Context) -> tuple[Option, ...]:
-    parameters = actions.tool_of(context, context.state.next_tools[0]).parameters
     answers = (
         Option(YES, "The caller agrees that the details are right, with no change"),
         Option(NO, "The caller says no, and does not want to go ahead"),
     )
-    changeable = tuple(parameter.model_copy(update={"required": False}) for parameter in parameters)
+    changeable = tuple(parameter.model_copy(update={"required": False}) for parameter in parameters(context))
     correction = Option(CORRECTION, "The caller changes or corrects a detail", collect=changeable)
-    return (*answers, correction) if parameters else answers
+    return (*answers, correction) if changeable else answers
 
 
 def settle(context: Context, *, agreed: bool) -> Move | None:
@@ -31,8 +35,7 @@ def settle(context: Context, *, agreed: bool) -> Move | None:
 def answered(context: Context, choice: str, values: dict[str, Any], stay: Move) -> Move | None:
     state = context.state
     use = state.next_tools[0]
-    parameters = {parameter.name for parameter in actions.tool_of(context, use).parameters}
-    changes = {name: value for name, value in values.items() if name in parameters and use.arguments.get(name) != value}
+    changes = {name: value for name, value in values.items() if use.arguments.get(name) != value}
     if changes and choice != NO:
         context.write_decision(replace(stay, reasoning=f"The caller corrected {', '.join(changes)}", decision_id=None))
         context.record.collected_fields.update(changes)

@@ -157,6 +157,9 @@ def decided(context: Context, decision: Decision, *, supposed: bool = False) -> 
     values, failed = _checked_values(context, chosen.collect if chosen else (), decision.values)
     entry = _ai_paths(context).get(decision.choice)
     if entry is None and _weighs_read_back(context):
+        # A yes that comes with another value is a correction.
+        given = decision.values if chosen else {}
+        values = _checked_values(context, confirming.parameters(context), given)[0]
         return confirming.answered(context, decision.choice, values, stay)
     if entry and decision.confidence < context.step.min_confidence:
         unsure = f"{decision.choice} was chosen below the step's least confidence of {context.step.min_confidence:g}"
