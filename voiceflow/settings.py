@@ -1,5 +1,6 @@
 """Settings, from the environment or a `.env` file."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,7 @@ class Settings(BaseSettings):
         env_ignore_empty=True,
         extra="ignore",
         validate_by_name=True,
+        str_strip_whitespace=True,
     )
 
     data_dir: Path = Path("voiceflow-data")
@@ -50,6 +52,20 @@ class Settings(BaseSettings):
             return tuple(host.strip().lower() for host in hosts.split(",") if host.strip())
         return hosts
 
+    @field_validator("public_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url):
+            raise ValueError("it must be an address that starts with http:// or https://")
+        return url
+
+    @field_validator("fallback_number")
+    @classmethod
+    def _phone_number(cls, number: str | None) -> str | None:
+        if number and not re.fullmatch(r"\+[1-9]\d{6,14}", number := re.sub(r"[\s().-]", "", number)):
+            raise ValueError("it must be a phone number with its country code, such as +15555550123")
+        return number
+
 
 def load_settings() -> Settings:
     try:
@@ -58,4 +74,5 @@ def load_settings() -> Settings:
         raise InputError(".env is not UTF-8 text: save it as UTF-8") from None
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"the setting VOICEFLOW_{str(first['loc'][0]).upper()} is wrong: {first['msg']}") from None
+        cause = first["msg"].removeprefix("Value error, ")
+        raise InputError(f"the setting VOICEFLOW_{str(first['loc'][0]).upper()} is wrong: {cause}") from None
