@@ -15,9 +15,9 @@ from voiceflow.providers.local import embeddings
 
 Vectors = NDArray[np.float32]
 
-ENOUGH = 0.3
+ENOUGH = 0.29
 """A passage that scores less does not fit the question."""
-_MEANING_SHARE = 0.7
+_MEANING_SHARE = 0.8
 _KEYWORDS_ALONE = 0.6
 """With no embedding to go by, a passage must hold half of the question's keywords."""
 _NEAR_THE_BEST = 0.65

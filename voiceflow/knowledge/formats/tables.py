@@ -32,13 +32,15 @@ def _row_text(header: Sequence[str], row: Sequence[str]) -> str:
 def sheet_text(content: bytes) -> str:
     sheets = [list(rows) for rows in readings(content)]
     if not content.startswith(b"PK"):  # They are one text, split by each separator.
-        sheets = [max(sheets, key=_regularity)]
+        best = max(sheets, key=_regularity)
+        is_one_column = sum(len(row.cells) == 1 for row in best) * 2 > len(best)
+        sheets = [min(sheets, key=_regularity) if is_one_column else best]
     if broken := next((row for rows in sheets for row in rows if row.problem), None):
         raise InputError(f"line {broken.line}: {broken.problem}")
     return "\n\n".join(table_text(row.cells for row in rows) for rows in sheets)
 
 
 def _regularity(rows: list[Row]) -> tuple[int, int]:
-    """The right separator gives the most rows of one width. If none splits most rows, there is one column."""
+    """The right separator gives the most rows of one width."""
     width, count = next(iter(Counter(len(row.cells) for row in rows if len(row.cells) > 1).most_common(1)), (1, 0))
     return count, width

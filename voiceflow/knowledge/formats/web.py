@@ -9,6 +9,7 @@ from voiceflow.knowledge.formats.tables import table_text
 
 _NOT_CONTENT = "head, script, style, noscript, template, svg, nav, select, iframe, [role=navigation]"
 _BLOCKS = "p, div, section, article, main, header, footer, aside, blockquote, pre, address, details, dl, dt, form"
+_LINE_BREAKS = (("li", "\n- ", ""), ("br, dd, td", "\n", ""), ("ul, ol", "", "\n\n"), (_BLOCKS, "\n\n", "\n\n"))
 
 
 def read_page(content: bytes, charset: str) -> Reading:
@@ -25,20 +26,15 @@ def read_page(content: bytes, charset: str) -> Reading:
     for heading in page.select("h1, h2, h3, h4, h5, h6, summary"):
         level = 6 if heading.name == "summary" else int(heading.name[1])
         heading.replace_with(f"\n\n{'#' * level} {_words(heading.get_text(' '))}\n\n")
-    for selector, before, after in (
-        ("li", "\n- ", ""),
-        ("br, dd, td", "\n", ""),
-        ("ul, ol", "", "\n\n"),
-        (_BLOCKS, "\n\n", "\n\n"),
-    ):
+    for wrapper in page.select("li p, li div"):
+        wrapper.append(" ")
+        wrapper.unwrap()
+    for selector, before, after in _LINE_BREAKS:
         for tag in page.select(selector):
             tag.insert(0, before)
             tag.append(after)
-    text = "\n".join(_words(line) for line in page.get_text().splitlines())
-    # A list belongs to the words that lead into it.
-    return Reading(
-        re.sub(r":\n+(?=- )", ":\n", re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)^-\n+(?!-)", "- ", text))), title
-    )
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(_words(line) for line in page.get_text().splitlines()))
+    return Reading(text.replace(":\n\n- ", ":\n- "), title)  # A list belongs to the words that lead into it.
 
 
 def _words(text: str) -> str:

@@ -1,5 +1,7 @@
 """Moonshine, a small English speech recogniser, on ONNX Runtime. Everything here blocks."""
 
+from collections import defaultdict
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,11 @@ _START, _END = 1, 2
 _TOKENS_A_SECOND = 6.5
 # Short words are misheard with less silence round them than this, and with more.
 _SILENCE_BEFORE_S, _SILENCE_AFTER_S = 0.1, 0.25
+# Added to the log-odds of a token that begins an expected word, and of one that carries it on.
+_FAVOUR_START, _FAVOUR_REST = 2.0, 4.0
+_LONGEST_EXPECTED = 8
+
+Tokens = tuple[int, ...]
 
 
 class Attempt:
@@ -43,7 +50,9 @@ class Moonshine:
         caches = [cache for cache in self._decoder.get_inputs() if cache.name.startswith("past_key_values")]
         self._no_past = {cache.name: np.zeros((1, cache.shape[1], 0, cache.shape[3]), np.float32) for cache in caches}
 
-    def recognise(self, samples: Samples, sample_rate: int, attempt: Attempt) -> str:
+    def recognise(self, samples: Samples, sample_rate: int, attempt: Attempt, expected: tuple[str, ...] = ()) -> str:
+        """Where the sound leaves doubt, the `expected` words win."""
+        next_tokens = _next_tokens(self._tokenizer, expected)
         padding = (int(_SILENCE_BEFORE_S * _RATE), int(_SILENCE_AFTER_S * _RATE))
         sound = np.pad(resample(samples, sample_rate, _RATE), padding)
         (heard,) = self._encoder.run(None, {"input_values": sound[None]}, attempt.options)
@@ -57,6 +66,9 @@ class Moonshine:
             # Moonshine often gives nothing for clear digits. Made to speak, it invents a word for a cough.
             if first and scores.argmax() == _END and max(Silero(_RATE).hear(sound)) > 0.5:
                 scores[_END] = -np.inf
+            for length in range(min(len(tokens), _LONGEST_EXPECTED)):
+                begun = tuple(tokens[len(tokens) - length :])
+                scores[next_tokens.get(begun, [])] += _FAVOUR_REST if begun else _FAVOUR_START
             if (token := int(scores.argmax())) == _END:
                 break
             tokens.append(token)
@@ -64,6 +76,18 @@ class Moonshine:
                 if first or ".decoder." in name:
                     inputs[name] = cache
         return str(self._tokenizer.decode(tokens[1:])).strip()
+
+
+@lru_cache(64)
+def _next_tokens(tokenizer: Any, words: tuple[str, ...]) -> dict[Tokens, list[int]]:
+    """For each beginning of a word, the tokens that carry it on."""
+    following: dict[Tokens, set[int]] = defaultdict(set)
+    for word in words:
+        for spelling in (word, word[:1].upper() + word[1:]):
+            tokens = tokenizer.encode(spelling).ids[1:]
+            for length, token in enumerate(tokens):
+                following[tuple(tokens[:length])].add(token)
+    return {begun: list(tokens) for begun, tokens in following.items()}
 
 
 def is_downloaded() -> bool:

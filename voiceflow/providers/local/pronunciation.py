@@ -7,6 +7,7 @@ import calendar
 import re
 from collections.abc import Callable
 
+from babel import localedata
 from babel.numbers import get_currency_name
 from num2words import num2words
 
@@ -64,7 +65,9 @@ def _money(match: re.Match[str], language: str) -> str:
 
 
 def _currency(match: re.Match[str], count: int, language: str) -> str:
-    name = get_currency_name(_CURRENCIES[match["symbol"]], count, locale=language)
+    name = get_currency_name(
+        _CURRENCIES[match["symbol"]], count, locale=language if localedata.exists(language) else "en"
+    )
     return name.split()[-1] if language == "en" else name
 
 

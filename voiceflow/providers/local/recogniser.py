@@ -1,6 +1,7 @@
 """Keyless recognition. Moonshine does not stream, so each pause has it hear the whole turn again."""
 
 import asyncio
+import calendar
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -36,6 +37,12 @@ class LocalRecogniser:
         return LocalListener(agent, audio_format)
 
 
+def _expected_words(agent: Agent) -> tuple[str, ...]:
+    fields = agent.field_by_name.values()
+    days = ("today", "tomorrow", *calendar.day_name) if any(field.type == "date" for field in fields) else ()
+    return ("yes", "no", *days, *(answer for field in fields for answer in field.allowed))
+
+
 @dataclass(slots=True)
 class _Sound:
     start_ms: int
@@ -53,6 +60,7 @@ class _Job:
 class LocalListener:
     def __init__(self, agent: Agent, audio_format: AudioFormat) -> None:
         self._languages = agent.languages
+        self._expected = _expected_words(agent)
         self._format = audio_format
         self._audio = bytearray()
         self._audio_from_ms = 0
@@ -118,8 +126,8 @@ class LocalListener:
         words = ""
         try:
             if audio:
-                samples = decode(audio, self._format)
-                words = await in_worker("recognition", model.recognise, samples, self._format.sample_rate, job.attempt)
+                samples, rate = decode(audio, self._format), self._format.sample_rate
+                words = await in_worker("recognition", model.recognise, samples, rate, job.attempt, self._expected)
         except Exception as error:  # ONNX Runtime's errors share no base, and abandoning a job raises one.
             if job is self._job:
                 raise ProviderError(f"the keyless recogniser failed: {type(error).__name__}") from error
