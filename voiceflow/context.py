@@ -44,7 +44,7 @@ class Context:
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Run in the background until done, or until the server stops. A failure is logged."""
-        task = asyncio.create_task(work, name=work.__qualname__)
+        task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._forget)
         return task
@@ -57,7 +57,7 @@ class Context:
     def _forget(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and task.exception():
-            log.error("%s failed", task.get_name(), exc_info=task.exception())
+            log.error("Background work failed", exc_info=task.exception())
 
 
 @asynccontextmanager

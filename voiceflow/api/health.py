@@ -132,8 +132,11 @@ async def check_switch_and_keys(context: Context, probe: bool) -> list[HealthIte
     if settings.admin_key and len(settings.admin_key.get_secret_value()) < _SHORTEST_KEY:
         remedy = f"Use {_SHORTEST_KEY} random characters or more."
         items.append(ready("admin_key", "VOICEFLOW_ADMIN_KEY is short enough to guess", remedy))
-    if context.database.is_postgres and not settings.secret_key:
-        remedy = "Set VOICEFLOW_SECRET_KEY on every node, then enter the connectors' secrets again."
+    if not context.secrets.key_matches:
+        remedy = "Put back the VOICEFLOW_SECRET_KEY or the secret.key file that it began with."
+        items.append(failing("encryption", "this database's secrets were encrypted with another key", remedy))
+    elif context.database.is_postgres and not settings.secret_key:
+        remedy = "Set VOICEFLOW_SECRET_KEY on every node to the `secret_key` in the table `install_secrets`."
         items.append(ready("encryption", "the encryption key is in the database that it protects", remedy))
     return items
 

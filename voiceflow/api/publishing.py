@@ -3,14 +3,16 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 from sqlalchemy.orm import defer
 from sqlmodel import col, func, select
 
 from voiceflow.api.agents import IF_MATCH, AgentView, agent_view, read_agent
 from voiceflow.api.area import Area
-from voiceflow.api.checking import Findings, Refused, off_loop, publish_findings
-from voiceflow.api.request import Request
+from voiceflow.api.checking import AGENT_MEDIA_TYPES, Findings, Refused, off_loop, publish_findings, read_document
+from voiceflow.api.drafts import Draft
+from voiceflow.api.portable import with_credentials_of
+from voiceflow.api.request import UPLOAD_BYTES, Request
 from voiceflow.api.shapes import Body, Page, PageQuery, View
 from voiceflow.context import Context
 from voiceflow.flow.check import has_errors
@@ -36,8 +38,11 @@ class RollbackBody(Body):
     allow_unsafe_http: bool = False
 
 
-class DiffQuery(Body):
+class FromQuery(Body):
     before: Version = Field("live", alias="from")
+
+
+class DiffQuery(FromQuery):
     after: Version = Field("draft", alias="to")
 
 
@@ -200,17 +205,34 @@ async def get_revision(request: Request, id: str, number: int) -> RevisionView:
     return RevisionView.model_validate(revision)
 
 
+async def _document_of(request: Request, row: AgentRow, version: str) -> dict[str, Any]:
+    if version == "draft":
+        return row.draft
+    number = row.live_revision if version == "live" else int(version)
+    if number is None:
+        return {"name": row.name, "first_step": "", "steps": []}
+    async with request.database.read() as session:
+        return (await get_revision_row(session, row.id, number)).document
+
+
+async def _changes(before: dict[str, Any], after: dict[str, Any]) -> Changes:
+    try:
+        changes = await off_loop(diff, before, after)
+    except ValidationError:
+        raise ConflictError("one of the two cannot be read by this version of voiceflow: Check says why") from None
+    return Changes.model_validate({"changes": changes})
+
+
 @area.get("/api/agents/{id}/diff", role="viewer")
 async def diff_versions(request: Request, id: str, query: DiffQuery) -> Changes:
     """What differs between two versions: steps, paths and settings."""
     row = await read_agent(request, id)
+    return await _changes(await _document_of(request, row, query.before), await _document_of(request, row, query.after))
 
-    async def document_of(version: str) -> dict[str, Any]:
-        number = row.live_revision if version in ("draft", "live") else int(version)
-        if version == "draft" or number is None:
-            return row.draft if version == "draft" else {}
-        async with request.database.read() as session:
-            return (await get_revision_row(session, id, number)).document
 
-    changes = await off_loop(diff, await document_of(query.before), await document_of(query.after))
-    return Changes.model_validate({"changes": [change.to_json() for change in changes]})
+@area.post("/api/agents/{id}/diff", role="viewer", max_bytes=UPLOAD_BYTES, accepts=AGENT_MEDIA_TYPES)
+async def diff_with_document(request: Request, id: str, query: FromQuery, body: bytes) -> Changes:
+    """What differs between a version and the agent that is sent. Nothing is saved."""
+    row = await read_agent(request, id)
+    sent = await Draft.checked(request.context, with_credentials_of(row.draft, await read_document(body)), row.draft)
+    return await _changes(await _document_of(request, row, query.before), sent.document)

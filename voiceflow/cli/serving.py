@@ -64,6 +64,8 @@ class Plan:
 
 async def _set_up(context: Context, plan: Plan) -> list[str]:
     """Returns what to tell the operator."""
+    if not context.secrets.key_matches:
+        log.error("The encryption key is not this database's, so its connectors fail: run `voiceflow doctor`")
     await first_start.add_examples(context, answer=plan.file is None)
     if plan.file:
         await first_start.serve_document(context, plan.file[1].value, plan.wishes, plan.number)
@@ -80,7 +82,7 @@ async def _set_up(context: Context, plan: Plan) -> list[str]:
 
 
 async def _until_orphaned(supervisor: int) -> None:
-    while os.getppid() == supervisor:  # noqa: ASYNC110 - there is no event for it
+    while os.getppid() == supervisor:
         await asyncio.sleep(1)
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from functools import partial
 from typing import Any
 
 import orjson
 from pydantic_core import to_json
 from sqlalchemy import URL, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, async_sessionmaker, create_async_engine
 from sqlmodel import SQLModel
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -96,8 +95,8 @@ class Database:
             # One writing connection: this process's writers queue for it instead of polling SQLite's lock.
             self.engine = sqlite_engine(url, "foreign_keys=ON", "synchronous=NORMAL", begin="BEGIN IMMEDIATE")
             self._reader = sqlite_engine(url, "query_only=ON", pool_size=4)
-        sessions = partial(async_sessionmaker, class_=AsyncSession, expire_on_commit=False)
-        self._reads, self._writes = sessions(self._reader), sessions(self.engine)
+        self._reads = async_sessionmaker(self._reader, class_=AsyncSession, expire_on_commit=False)
+        self._writes = async_sessionmaker(self.engine, class_=AsyncSession, expire_on_commit=False)
 
     def read(self) -> AsyncSession:
         """For `async with`. Each query sees all that was committed before it."""
@@ -116,6 +115,10 @@ class Database:
         await self._reader.dispose()
 
 
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "orig", error)).partition("\n")[0] or "no answer"
+
+
 @asynccontextmanager
 async def open_database(settings: Settings, *, migrate: bool = True) -> AsyncIterator[Database]:
     from voiceflow.store import schema
@@ -126,8 +129,9 @@ async def open_database(settings: Settings, *, migrate: bool = True) -> AsyncIte
             if await schema.stored_version(database) != schema.latest_version() and migrate:
                 await schema.migrate(database)
         except DATABASE_ERRORS as error:
-            cause = str(getattr(error, "orig", error)).partition("\n")[0] or "no answer"
-            raise InputError(f"cannot open the database {database.url.database}: {cause}") from None
+            raise InputError(f"cannot open the database {database.url.database}: {_cause(error)}") from None
         yield database
+    except DBAPIError as error:
+        raise InputError(f"the database failed: {_cause(error)}") from None
     finally:
         await database.close()

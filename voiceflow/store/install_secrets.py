@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cryptography.fernet import Fernet
 from pydantic import SecretStr
-from sqlmodel import Field
+from sqlmodel import Field, delete
 
 from voiceflow.errors import InputError
 from voiceflow.settings import Settings
@@ -17,6 +17,7 @@ from voiceflow.store.database import Database, Session
 from voiceflow.store.rows import Row
 
 SECRET_KEY = "secret_key"
+KEY_CHECK = "key_check"
 
 
 class SecretRow(Row, table=True):
@@ -35,6 +36,12 @@ class InstallSecrets:
     """Encrypts credentials at rest."""
     signing_key: bytes
     """For HMACs on tokens that we issue and check ourselves."""
+    key_matches: bool
+    """Whether the encryption key is the one that this database began with."""
+
+
+def check_value_of(secret_key: str) -> str:
+    return hmac.new(secret_key.encode(), b"check", "sha256").hexdigest()
 
 
 def key_file(database: Database) -> Path | None:
@@ -61,9 +68,15 @@ async def load_secrets(settings: Settings, database: Database) -> InstallSecrets
         webhook_secret = await _kept(database, session, "webhook", settings.webhook_secret, fresh_webhook_secret)
         twilio_token = await _kept(database, session, "twilio", settings.twilio_auth_token, secrets.token_hex(16))
         secret_key = await _kept(database, session, SECRET_KEY, settings.secret_key, secrets.token_urlsafe(32))
+        key_matches = await _kept(database, session, KEY_CHECK, None, check := check_value_of(secret_key)) == check
+        if settings.secret_key:
+            # An operator who has moved the kept key into the setting wants it out of the database.
+            await session.exec(delete(SecretRow).filter_by(name=SECRET_KEY, value=secret_key))
     try:
         base64.b64decode(webhook_secret.removeprefix("whsec_") + "==")
     except ValueError:
         raise InputError("VOICEFLOW_WEBHOOK_SECRET must be whsec_ followed by base64") from None
     cipher = Fernet(base64.urlsafe_b64encode(hashlib.sha256(secret_key.encode()).digest()))
-    return InstallSecrets(webhook_secret, twilio_token, cipher, hmac.digest(secret_key.encode(), b"sign", "sha256"))
+    return InstallSecrets(
+        webhook_secret, twilio_token, cipher, hmac.digest(secret_key.encode(), b"sign", "sha256"), key_matches
+    )

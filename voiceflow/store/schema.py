@@ -32,7 +32,8 @@ def latest_version() -> str:
 def _version_in(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
-    return connection.scalar(text("SELECT version_num FROM alembic_version"))
+    version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return version
 
 
 async def stored_version(database: Database) -> str | None:
