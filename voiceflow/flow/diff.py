@@ -1,11 +1,10 @@
 """What differs between two agents, told as steps, paths and settings."""
 
 import json
-import os.path
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any, Literal
 
 from voiceflow.flow.model import Agent
@@ -114,7 +113,7 @@ def _value_changes(prefix: str, name: str, old: Any, new: Any, **place: Any) -> 
 
 def _from_first_difference(old: Any, new: Any) -> tuple[Any, Any]:
     if isinstance(old, str) and isinstance(new, str):
-        same = len(os.path.commonprefix([old, new]))
+        same = sum(takewhile(bool, map(str.__eq__, old, new)))
         if same > _SHOWN_CHARACTERS / 2:
             return f"...{old[same - 20 :]}", f"...{new[same - 20 :]}"
     return old, new

@@ -43,7 +43,7 @@ def domains_of(agent: Agent) -> dict[str, Domain]:
         for field in path.collect:
             domain = Domain(field.type, field.allowed)
             domains[field.name] = domain if domains.get(field.name, domain) == domain else Domain()
-    return domains | BUILT_IN_FIELDS
+    return domains | {name: Domain() for tool in agent.tools for name in tool.keep} | BUILT_IN_FIELDS
 
 
 def root_of(name: str) -> str:

@@ -122,16 +122,38 @@ class Graph:
             postorder([self.back], self.leading, found)
         return found
 
-    def silent_circles(self) -> Iterator[list[int]]:
-        """Each group of steps that lead to each other without waiting for the caller (Kosaraju's method)."""
+    @cached_property
+    def _silent(self) -> tuple[list[list[int]], list[list[int]], list[int]]:
+        """The moves that need no word from the caller, both ways round, and their nodes in postorder."""
         agent = self.agent
         following, leading = self._neighbours(
             Move(source, self.first if target == self.back else target)
             for source, target, path in self._drawn
             if path and source != self.anywhere and _is_taken_unheard(agent, agent.steps[source], path)
         )
+        starts = (node for node in (*self.reached, *range(self.size)) if following[node])
+        return following, leading, postorder(starts, following)
+
+    def silent_circles(self) -> Iterator[list[int]]:
+        """Each group of steps that lead to each other without waiting for the caller (Kosaraju's method)."""
+        following, leading, order = self._silent
         seen: set[int] = set()
-        for node in reversed(postorder((node for node in range(self.size) if following[node]), following)):
+        for node in reversed(order):
             group = postorder([node], leading, seen)
             if len(group) > 1 or (group and node in following[node]):
                 yield sorted(group)
+
+    def circle_closers(self) -> list[tuple[int, int]]:
+        """Moves without which there would be no such circle."""
+        following, _, order = self._silent
+        place = {node: place for place, node in enumerate(order)}
+        return [(node, to) for node in order for to in dict.fromkeys(following[node]) if place[to] >= place[node]]
+
+    def longest_silent_run(self) -> int:
+        """How many steps that speak or act a call can pass in a row, where there are no circles."""
+        following, _, order = self._silent
+        runs = [0] * self.size
+        for node in order:
+            if following[node]:
+                runs[node] = max(runs[to] for to in following[node]) + (self.agent.steps[node].type != "branch")
+        return max(runs)

@@ -81,6 +81,9 @@ def check_fields(subject: Subject) -> Iterator[Finding]:
             yield error("field_allowed", (*at, "allowed"), message)
     for at, field in collected:
         yield from _check_field_name((*at, "name"), field.name)
+    for number, tool in enumerate(subject.agent.tools):
+        for name in tool.keep:
+            yield from _check_field_name(("tools", number, "keep", name), name)
     for at, step in subject.steps:
         if step.save_as is not None:
             yield from _check_field_name((*at, "save_as"), step.save_as)

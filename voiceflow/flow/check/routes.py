@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from voiceflow.flow.check.findings import Finding, error, warning
 from voiceflow.flow.check.subject import Subject
-from voiceflow.flow.model import HANG_UP
 
 
 def check_circles(subject: Subject) -> Iterator[Finding]:
@@ -17,13 +16,13 @@ def check_circles(subject: Subject) -> Iterator[Finding]:
 
 def check_routes(subject: Subject) -> Iterator[Finding]:
     agent, graph = subject.agent, subject.graph
-    enders = {HANG_UP, *(tool.name for tool in agent.tools if tool.type == "transfer")}
+    transfers = {tool.name for tool in agent.tools if tool.type == "transfer"}
     endings = [
         node
         for node, step in enumerate(agent.steps)
         if step.closes
-        or (step.type in ("action", "reply") and step.tool != HANG_UP and step.tool in enders)
-        or (step.type == "reply" and not enders.isdisjoint(step.tools))
+        or (step.type in ("action", "reply") and step.tool in transfers)
+        or (step.type == "reply" and not transfers.isdisjoint(step.tools))
     ]
     # A path with a wrong target is reported once, not again on every step before it.
     can_end = graph.leading_to([*endings, graph.nowhere])

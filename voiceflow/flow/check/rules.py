@@ -65,6 +65,8 @@ def check_rule_fields(subject: Subject) -> Iterator[Finding]:
     known = {*collected, *BUILT_IN_FIELDS, *(VARIABLE_PREFIX + name for name in variables)}
     for at, rule in subject.rules:
         field, here = rule.field, (*at, "field")
+        if either := sole_name(field):
+            field = VARIABLE_PREFIX + either if root_of(either) in variables else either
         if field in CLOCK_FIELDS and not agent.call.timezone:
             found = error if context.publish and not context.workspace_timezone else warning
             message = f"This rule reads the clock, in {context.workspace_timezone or 'UTC'}. Set 'call.timezone'."
@@ -80,8 +82,7 @@ def check_rule_fields(subject: Subject) -> Iterator[Finding]:
             hint = (
                 f" Did you mean {VARIABLE_PREFIX + field!r}?" if name in variables else subject.near.hint(field, known)
             )
-            node = int(at[1]) if at[0] == "steps" else subject.graph.anywhere
-            if not hint and not field.startswith("_") and node in subject.graph.after_event:
+            if not hint and not field.startswith("_") and subject.node_at(at) in subject.graph.after_event:
                 continue
             advice = hint or f" Collect it on a path, or write {VARIABLE_PREFIX}<name> for a variable."
         yield warning("rule_unknown_field", here, f"Nothing collects or declares {shown(field)}.{advice}")

@@ -42,6 +42,7 @@ class Subject:
     @cached_property
     def collected_names(self) -> set[str]:
         saved = {step.save_as for step in self.agent.steps if step.save_as}
+        saved |= {name for tool in self.agent.tools for name in tool.keep}
         return saved | {field.name for _, path in self.paths for field in path.collect}
 
     @cached_property
@@ -53,6 +54,10 @@ class Subject:
                 always = sorted((path for path in paths if path.type == "always"), key=precedence)
                 never_taken.update(map(id, always[1:]))
         return Graph(self.agent, never_taken)
+
+    def node_at(self, at: Location) -> int:
+        """The node of the graph that a place in a step, or in `anywhere`, belongs to."""
+        return int(at[1]) if at[0] == "steps" else self.graph.anywhere
 
     @cached_property
     def domains(self) -> dict[str, Domain]:

@@ -53,6 +53,8 @@ def check_tool_use(subject: Subject) -> Iterator[Finding]:
             yield warning("tool_ignored", (*at, "tool"), message)
         if step.tools and step.type != "reply":
             yield warning("tool_ignored", (*at, "tools"), "Only an AI reply may call 'tools'. Remove them from here.")
+        elif HANG_UP in step.tools:
+            yield warning("tool_ignored", (*at, "tools"), "The model cannot hang up. Add a path to a closing step.")
 
 
 def check_outcomes(subject: Subject) -> Iterator[Finding]:

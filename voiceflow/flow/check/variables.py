@@ -13,7 +13,7 @@ from voiceflow.flow.check.subject import Subject
 from voiceflow.flow.document import Location
 from voiceflow.flow.model import Path, Step, Tool
 from voiceflow.flow.rules import as_boolean, as_number, is_filled, precedence
-from voiceflow.flow.templates import names_in
+from voiceflow.flow.templates import names_in, sole_name
 
 _TOOL_TEMPLATES = {"url", "headers", "body", "to", "sender", "subject", "message", "number", "summary", "digits"}
 _GUARDS_READ = 20  # keeps a step with very many paths from costing their square
@@ -80,9 +80,11 @@ def _uses(subject: Subject) -> Iterator[Use]:
             required = [field.name for field in tool.parameters if field.required]
             places.append(((*at, "tool"), required + needs[tool.name], (node,)))
         places += (((*at, "tools", index), needs.get(name, ()), (node,)) for index, name in enumerate(step.tools))
-    for at, rule in subject.rules:
-        if names := list(names_in(rule.value)):
-            places.append(((*at, "value"), names, (int(at[1]) if at[0] == "steps" else subject.graph.anywhere,)))
+    conditions = [((*at, "value"), rule.value) for at, rule in subject.rules]
+    conditions += [((*at, "when"), path.when) for at, path in subject.paths if "{" in path.when and path.type == "ai"]
+    for at, template in conditions:
+        if names := list(names_in(template)):
+            places.append((at, names, (subject.node_at(at),)))
     return (Use(at, name, nodes) for at, names, nodes in places for name in dict.fromkeys(names))
 
 
@@ -94,7 +96,7 @@ def _names_read_by(tool: Tool) -> list[str]:
 
 
 class _Routes:
-    """For each step, the names that some route to it leaves unset, as a bit mask. `_back` only revisits, so adds none."""
+    """For each step, a bit mask of the names that some route to it leaves unset. `_back` only revisits: it adds none."""
 
     def __init__(self, subject: Subject, names: set[str]) -> None:
         self._subject, graph = subject, subject.graph
@@ -134,10 +136,11 @@ class _Routes:
         if move.source < len(steps):
             step = steps[move.source]
             proved += _not_empty_before(step, path)
-            if step.save_as and self._may_follow_success(step, path):
-                names.append(step.save_as)
+            if step.tool and self._may_follow_success(step, path):
+                tool = self._subject.agent.tool_by_name.get(step.tool)
+                names += (step.save_as or "", *(tool.keep if tool else ()))
         for field in proved:
-            names += (field, root_of(field.removeprefix(VARIABLE_PREFIX)))
+            names += (field, root_of((sole_name(field) or field).removeprefix(VARIABLE_PREFIX)))
         return self._mask(names) | (self._from_events if path.type == "event" else 0)
 
     def _may_follow_success(self, step: Step, path: Path) -> bool:
