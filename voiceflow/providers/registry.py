@@ -18,7 +18,7 @@ from voiceflow.providers.deepgram.voice import Aura, AuraVoice, aura_model
 from voiceflow.providers.language.decisions import RemoteDecisionModel
 from voiceflow.providers.language.replies import RemoteReplyModel
 from voiceflow.providers.language.server import ModelServer
-from voiceflow.providers.languages import base_language
+from voiceflow.engine.phrases import base_language
 from voiceflow.providers.protocols import ProviderError
 from voiceflow.providers.sarvam_voice import Bulbul, SarvamVoice
 from voiceflow.settings import Settings

@@ -6,7 +6,7 @@ from typing import Any
 
 from voiceflow.flow.model import Agent
 from voiceflow.providers.deepgram.account import Query
-from voiceflow.providers.languages import base_language
+from voiceflow.engine.phrases import base_language
 
 _MULTILINGUAL = {"en", "es", "fr", "de", "hi", "ru", "pt", "ja", "it", "nl"}
 _KEYTERM_CHARACTERS = 400  # Deepgram refuses more than 500 tokens of them.
