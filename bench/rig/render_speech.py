@@ -12,6 +12,7 @@ from piper_tts import PiperVoice
 from . import audio, scenario
 
 SPEECH_RMS = 3000.0  # about -21 dBFS
+_LONGEST_GAP_FRAMES = 10  # longer pauses are the scenario's to set
 _MURMUR_PHONEMES = "[[ əmhˈʌm ]]"  # given the letters, Piper spells them out
 
 
@@ -22,7 +23,8 @@ def render(voice: PiperVoice, text: str) -> bytes:
     wave *= SPEECH_RMS / wave.std()
     frames = wave[: len(wave) // audio.FRAME * audio.FRAME].reshape(-1, audio.FRAME)
     loud = np.flatnonzero(frames.std(axis=1) > 1.25 * audio.SOUND_RMS)
-    return audio.to_mulaw(frames[loud[0] : loud[-1] + 1].ravel())
+    kept = np.unique(loud[:, None] + np.arange(_LONGEST_GAP_FRAMES + 1))
+    return audio.to_mulaw(frames[kept[kept <= loud[-1]]].ravel())
 
 
 def main(folder: str, model: str) -> None:

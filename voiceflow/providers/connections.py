@@ -5,14 +5,14 @@ next one when a request is already waiting; this one opens spares in the backgro
 """
 
 import asyncio
-import logging
 import time
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
 from functools import cache
 from ssl import SSLContext
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -27,8 +27,6 @@ _KEEP_S = 120
 _TOP_UP_AFTER_S = 0.02  # Lets the turn's own requests leave first.
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=5, sock_read=60)
 _WARMING_TIMEOUT = aiohttp.ClientTimeout(total=5)
-
-logging.getLogger("httpx").setLevel(logging.WARNING)  # Or it logs a line for every request.
 
 
 @cache
@@ -80,7 +78,7 @@ class WarmPool(httpx.AsyncBaseTransport):
             if isinstance(error, aiohttp.ClientError):
                 raise httpx.ConnectError(type(error).__name__) from error
             raise
-        return httpx.Response(response.status, headers=response.raw_headers, stream=_Body(self, session, response))
+        return httpx.Response(response.status, headers=response.raw_headers, stream=Body(self, session, response))
 
     def release(self, session: aiohttp.ClientSession, *, reusable: bool) -> None:
         self._busy -= 1
@@ -106,6 +104,7 @@ class WarmPool(httpx.AsyncBaseTransport):
             connector=aiohttp.TCPConnector(keepalive_timeout=_KEEP_S, ssl=self._tls or True),
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
+            headers={"Accept-Encoding": "identity"},
             timeout=_TIMEOUT,
             proxy=self._proxy,
         )
@@ -147,14 +146,30 @@ class WarmPool(httpx.AsyncBaseTransport):
         self._sessions.discard(session)
 
 
-class _Body(httpx.AsyncByteStream):
+@dataclass(slots=True)
+class Pace:
+    """How often a stream is read. Waking for each token costs more CPU than the token does, so a reader with time
+    in hand lets them gather."""
+
+    every_s: float = 0
+
+
+class Body(httpx.AsyncByteStream):
     def __init__(self, pool: WarmPool, session: aiohttp.ClientSession, response: aiohttp.ClientResponse) -> None:
         self._pool, self._session, self._response = pool, session, response
 
-    async def __aiter__(self) -> AsyncIterator[bytes]:
+    def __aiter__(self) -> AsyncIterator[bytes]:
+        return self.chunks(Pace())
+
+    async def chunks(self, pace: Pace) -> AsyncIterator[bytes]:
+        response = self._response
         try:
-            while chunk := await self._response.content.readany():
+            while chunk := await response.content.readany():
                 yield chunk
+                if pace.every_s and response.connection and (transport := response.connection.transport):
+                    transport.pause_reading()
+                    await asyncio.sleep(pace.every_s)
+                    transport.resume_reading()
         except aiohttp.ClientError as error:
             raise httpx.ReadError(type(error).__name__) from error
 
@@ -165,5 +180,22 @@ class _Body(httpx.AsyncByteStream):
         self._pool.release(self._session, reusable=finished)
 
 
-def warm_client(pool: WarmPool) -> httpx.AsyncClient:
-    return httpx.AsyncClient(transport=pool, headers={"Accept-Encoding": "identity"})
+class WarmClient(httpx.AsyncClient):
+    """Goes straight to the pool: no provider needs cookies or redirects, and handling them is a third of the CPU."""
+
+    def __init__(self, base_url: str, spares: int = SPARES) -> None:
+        self.pool = WarmPool(base_url, spares)
+        super().__init__(transport=self.pool)
+
+    def build_request(self, method: str, url: httpx.URL | str, **parts: Any) -> httpx.Request:
+        return httpx.Request(
+            method, url, **{name: parts.get(name) for name in ("params", "headers", "content", "json")}
+        )
+
+    async def send(self, request: httpx.Request, *, stream: bool = False, **_: Any) -> httpx.Response:
+        response = await self.pool.handle_async_request(request)
+        response.request = request
+        if not stream:
+            async with aclosing(response):
+                await response.aread()
+        return response

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import httpx
 from pydantic import SecretStr
 
+from voiceflow.engine.phrases import base_language
 from voiceflow.errors import InputError
 from voiceflow.flow.model import Agent, ModelChoice
 from voiceflow.offered_models import load_model_table
@@ -18,7 +19,6 @@ from voiceflow.providers.deepgram.voice import Aura, AuraVoice, aura_model
 from voiceflow.providers.language.decisions import RemoteDecisionModel
 from voiceflow.providers.language.replies import RemoteReplyModel
 from voiceflow.providers.language.server import ModelServer
-from voiceflow.engine.phrases import base_language
 from voiceflow.providers.protocols import ProviderError
 from voiceflow.providers.sarvam_voice import Bulbul, SarvamVoice
 from voiceflow.settings import Settings

@@ -7,7 +7,7 @@ import httpx
 from voiceflow_media.formats import AudioFormat
 
 from voiceflow.flow.model_table import ModelTable
-from voiceflow.providers.connections import WarmPool, tls_context, warm_client
+from voiceflow.providers.connections import WarmClient, tls_context
 from voiceflow.providers.protocols import ProviderError
 from voiceflow.providers.refusals import Refused
 from voiceflow.providers.remote_voice import RemoteVoice
@@ -24,18 +24,18 @@ class Bulbul:
 
     def __init__(self, key: str, base_url: str) -> None:
         self._key, self._url = key, f"{base_url}/text-to-speech/stream"
-        self._opened: tuple[httpx.AsyncClient, WarmPool] | None = None
+        self._opened: WarmClient | None = None
 
     async def prepare(self) -> None:
-        await (await self._open())[1].warm()
+        await (await self._open()).pool.warm()
 
     async def close(self) -> None:
         if self._opened:
-            await self._opened[0].aclose()
+            await self._opened.aclose()
             self._opened = None
 
     async def synthesise(self, body: dict[str, str | int]) -> AsyncGenerator[bytes]:
-        client, _ = await self._open()
+        client = await self._open()
         try:
             async with client.stream(
                 "POST", self._url, json=body, headers={"api-subscription-key": self._key}
@@ -47,12 +47,11 @@ class Bulbul:
         except httpx.HTTPError:
             raise ProviderError("the connection to Sarvam's voice failed") from None
 
-    async def _open(self) -> tuple[httpx.AsyncClient, WarmPool]:
+    async def _open(self) -> WarmClient:
         if not self._opened:
             await asyncio.to_thread(tls_context)
         if not self._opened:
-            pool = WarmPool(self._url, _SPARE_CONNECTIONS)
-            self._opened = (warm_client(pool), pool)
+            self._opened = WarmClient(self._url, _SPARE_CONNECTIONS)
         return self._opened
 
 

@@ -35,9 +35,9 @@ def find(letters: list[Letter], text: str, may_resume: bool = False) -> Match | 
         elif letter.char != " ":
             merged.append(letter)
     heard, wanted = "".join(letter.char for letter in merged), skeleton(text)
-    at = heard.find(wanted)
-    if at < 0 and may_resume and (span := _resumed(heard, wanted)):
+    if may_resume and (span := _resumed(heard, wanted)):
         return Match(merged[span[0]].start, merged[-1].end, True, heard[: span[0]])
+    at = heard.find(wanted)
     if at < 0:
         at = heard.rfind(wanted[:OPENING])
         if at < 0 or not wanted.startswith(heard[at:]):

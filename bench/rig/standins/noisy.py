@@ -7,12 +7,18 @@ from .. import audio
 from ..audio import FRAME, FRAME_S, Samples
 from .recogniser import Event, Options, Phrase, Recogniser, at_phone_rate
 
-_PRINT = slice(3 * FRAME, 13 * FRAME)
-_PRINT_SIZE = _PRINT.stop - _PRINT.start
+_PRINT_SIZE = 10 * FRAME
+_PRINT_ENDS = range(13 * FRAME, 24 * FRAME, FRAME)  # a recording is known by the loudest of these stretches
 _MATCH_SCORE = 0.75
 _WORTH_MATCHING_RMS = 500
 _COMMA_GAP_S = 0.2
 _WORD_GAP_S = 0.06  # taken to follow every third word
+
+
+def _print_end(samples: Samples) -> int:
+    return max(
+        (end for end in _PRINT_ENDS if end <= len(samples)), key=lambda end: samples[end - _PRINT_SIZE : end].std()
+    )
 
 
 class NoisyRecogniser(Recogniser):
@@ -20,7 +26,10 @@ class NoisyRecogniser(Recogniser):
 
     def __init__(self, known: list[Phrase], options: Options, request_id: str) -> None:
         super().__init__(known, options, request_id)
-        prints = np.stack([phrase.samples[_PRINT] for phrase in known])
+        self._print_ends = [_print_end(phrase.samples) for phrase in known]
+        prints = np.stack(
+            [one.samples[end - _PRINT_SIZE : end] for one, end in zip(known, self._print_ends, strict=True)]
+        )
         self._prints = prints / np.linalg.norm(prints, axis=1, keepdims=True)
         self._recent: Samples = np.zeros(_PRINT_SIZE + FRAME - 1, np.float32)
         self._splits: list[float] = []
@@ -47,7 +56,7 @@ class NoisyRecogniser(Recogniser):
         lag, index = np.unravel_index(scores.argmax(), scores.shape)
         if scores[lag, index] < _MATCH_SCORE:
             return []
-        phrase, onset = self._known[index], self.clock - float(FRAME - 1 - lag + _PRINT.stop) / audio.RATE
+        phrase, onset = self._known[index], self.clock - float(FRAME - 1 - lag + self._print_ends[index]) / audio.RATE
         self._onset, self._last_sound, self._next_interim = onset, self.clock, self.clock
         self._expect(phrase, onset)
         self._phrases_heard += 1

@@ -10,13 +10,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
-import httpx
 from voiceflow_media.formats import AudioFormat
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.server import broadcast
 from websockets.exceptions import InvalidStatus, WebSocketException
 
-from voiceflow.providers.connections import WarmPool, tls_context, warm_client
+from voiceflow.providers.connections import WarmClient, WarmPool, tls_context
 from voiceflow.providers.protocols import ProviderError
 from voiceflow.providers.refusals import Refused
 
@@ -37,7 +36,7 @@ class Deepgram:
         self._key = key
         self._base_url = (base_url or "https://api.deepgram.com").rstrip("/").removesuffix("/v1")
         self._socket_url = self._base_url.replace("http", "ws", 1)
-        self._rest: tuple[AsyncDeepgramClient, WarmPool, httpx.AsyncClient] | None = None
+        self._rest: tuple[AsyncDeepgramClient, WarmClient] | None = None
 
     async def connect(self, path: str, audio_format: AudioFormat, query: Query) -> ClientConnection:
         """Callers' audio is kept out of Deepgram's training."""
@@ -63,14 +62,13 @@ class Deepgram:
 
             base, socket = self._base_url, self._socket_url
             places = DeepgramClientEnvironment(base=base, production=socket, agent=socket, agent_rest=base)
-            pool = WarmPool(base, _SPARE_REST_CONNECTIONS)
-            http = warm_client(pool)
-            self._rest = (AsyncDeepgramClient(api_key=self._key, environment=places, httpx_client=http), pool, http)
-        return self._rest[:2]
+            http = WarmClient(base, _SPARE_REST_CONNECTIONS)
+            self._rest = (AsyncDeepgramClient(api_key=self._key, environment=places, httpx_client=http), http)
+        return self._rest[0], self._rest[1].pool
 
     async def close(self) -> None:
         if self._rest:
-            await self._rest[2].aclose()
+            await self._rest[1].aclose()
             self._rest = None
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from voiceflow.engine.phrases import base_language
 from voiceflow.flow.model import Agent
 from voiceflow.providers.deepgram.account import Query
-from voiceflow.engine.phrases import base_language
 
 _MULTILINGUAL = {"en", "es", "fr", "de", "hi", "ru", "pt", "ja", "it", "nl"}
 _KEYTERM_CHARACTERS = 400  # Deepgram refuses more than 500 tokens of them.

@@ -27,7 +27,7 @@ RETRY_AFTER_S = (0.0, 0.25, 1.0)
 
 # A message costs the same CPU whatever its size, so audio leaves in batches, and at once at each edge of the voice.
 _BATCH_IN_VOICE_MS = 100
-_BATCH_IN_QUIET_MS = 200
+_BATCH_IN_QUIET_MS = 300
 _KEPT_IN_QUIET_MS = 2000
 _KEPT_AT_MOST_MS = 20_000
 _SURELY_WORDS_MS = 1000

@@ -10,6 +10,7 @@ import orjson
 from voiceflow.engine.record import Usage
 from voiceflow.engine.requests import Decision, DecisionRequest, Option
 from voiceflow.flow.model import STAY, CollectedField, ModelChoice
+from voiceflow.providers.connections import Pace
 from voiceflow.providers.language import prompts
 from voiceflow.providers.language.replies import without_thinking
 from voiceflow.providers.language.server import ModelServer
@@ -18,6 +19,7 @@ from voiceflow.providers.protocols import ProviderError
 
 CHOICE = "_to"
 """Short, and no field's name can start with an underscore."""
+_STAY_READ_EVERY_S, _REASONING_READ_EVERY_S = 0.08, 0.2
 _RECENT_MESSAGES = 6
 _LONGEST_VALUE = 200
 _SHORTEST_PREFIX = 3  # A server that does not enforce the schema could be starting any word.
@@ -33,11 +35,13 @@ class RemoteDecisionModel:
 
     async def decide(self, request: DecisionRequest, usage: Usage) -> AsyncGenerator[Decision]:
         answer = StreamedDecision(request, self._choice.model or self._server.default_model)
-        first = None
-        async with aclosing(self._server.ask(answer.prompt(), self._choice, "decision", usage)) as parts:
+        first, pace = None, Pace()
+        async with aclosing(self._server.ask(answer.prompt(), self._choice, "decision", usage, pace)) as parts:
             async for part in parts:
                 answer.add(part if isinstance(part, str) else "")
                 if first is None and (first := answer.early()):
+                    # A stay's values are still to come. After a move, only the record waits for the rest.
+                    pace.every_s = _STAY_READ_EVERY_S if first.choice == STAY else _REASONING_READ_EVERY_S
                     yield first
         whole = answer.whole()
         if first and whole.choice != first.choice:

@@ -1,11 +1,13 @@
 """A reply step's words, from a language model."""
 
+import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from voiceflow.engine.record import Usage
 from voiceflow.engine.requests import ReplyRequest, ToolRequest
 from voiceflow.flow.model import ModelChoice, Tool
+from voiceflow.providers.connections import Pace
 from voiceflow.providers.language import prompts
 from voiceflow.providers.language.server import ModelServer
 from voiceflow.providers.language.wire import Json, Prompt
@@ -19,6 +21,10 @@ _FROM_PASSAGES = (
     "Answer questions only from your instructions and the passages; if they do not tell, say you do not know."
 )
 _NO_PASSAGES = "Nothing was found on this. If asked something that your instructions do not tell, say you do not know."
+# Once there is a sentence to speak, the rest is in no hurry.
+_SENTENCE_END = re.compile(r"[.?!।]\s+\S")
+_ENOUGH_TO_SAY = 20
+_READ_EVERY_S = 0.1
 _THINK, _END_THINK = "<think>", "</think>"
 
 
@@ -27,8 +33,9 @@ class RemoteReplyModel:
         self._server, self._choice = server, choice
 
     async def reply(self, request: ReplyRequest, usage: Usage) -> AsyncGenerator[str | ToolRequest]:
-        offered, opening, answered = {tool.name for tool in request.tools}, "", False
-        async with aclosing(self._server.ask(_prompt(request), self._choice, "reply", usage)) as parts:
+        offered, pace = {tool.name for tool in request.tools}, Pace()
+        opening, said, answered = "", "", False
+        async with aclosing(self._server.ask(_prompt(request), self._choice, "reply", usage, pace)) as parts:
             async for part in parts:
                 if isinstance(part, ToolRequest):
                     if part.name not in offered:
@@ -36,6 +43,9 @@ class RemoteReplyModel:
                 elif not answered:
                     opening += part
                     part = without_thinking(opening)
+                if isinstance(part, str) and not pace.every_s:
+                    said += part
+                    pace.every_s = _READ_EVERY_S if _SENTENCE_END.search(said, _ENOUGH_TO_SAY) else 0
                 if part:
                     answered = True
                     yield part

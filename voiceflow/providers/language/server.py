@@ -17,7 +17,7 @@ from voiceflow.engine.record import Usage
 from voiceflow.engine.requests import ToolRequest
 from voiceflow.flow.model import ModelChoice
 from voiceflow.flow.model_table import BUILT_IN, ModelInfo, ModelTable
-from voiceflow.providers.connections import WarmPool, tls_context, warm_client
+from voiceflow.providers.connections import Body, Pace, WarmClient, WarmPool, tls_context
 from voiceflow.providers.language.wire import Dialect, Exchange, Prompt, exchange_for
 from voiceflow.providers.protocols import ProviderError
 from voiceflow.providers.refusals import Refused
@@ -57,7 +57,7 @@ class ModelServer:
             raise ProviderError(f"{self.name} gave no list of models") from None
 
     async def ask(
-        self, prompt: Prompt, choice: ModelChoice, job: Literal["reply", "decision"], usage: Usage
+        self, prompt: Prompt, choice: ModelChoice, job: Literal["reply", "decision"], usage: Usage, pace: Pace
     ) -> AsyncGenerator[str | ToolRequest]:
         """Text as it arrives, then tool requests. A stream that ends before the model did is an error."""
         model = choice.model or self.default_model
@@ -72,14 +72,15 @@ class ModelServer:
         usage.input_tokens += estimate
         try:
             async with aclosing(await self._send(exchange.path, body)) as response:
-                async for chunk in cast(httpx.AsyncByteStream, response.stream):
+                async for chunk in cast(Body, response.stream).chunks(pace):
                     *lines, unread = (unread + chunk).split(b"\n")
                     if len(unread) > _LONGEST_LINE:
                         raise ProviderError(f"{self.name} sent an answer that cannot be read")
-                    for line in lines:
-                        if text := line and self._read(exchange, line):
-                            written += 1
-                            yield text
+                    if tokens_read := [text for line in lines if line and (text := self._read(exchange, line))]:
+                        written += len(tokens_read)
+                        yield "".join(tokens_read)
+                    if exchange.finished:
+                        pace.every_s = 0
             if not exchange.finished:
                 raise ProviderError(f"{self.name} ended its answer early")
             for request in exchange.tool_requests():
@@ -127,13 +128,13 @@ class ModelServer:
         openai = await asyncio.to_thread(import_module, "openai")
         await asyncio.to_thread(tls_context)
         if not self._opened:
-            pool = WarmPool(self._base_url)
+            http = WarmClient(self._base_url)
             client = openai.AsyncOpenAI(
                 api_key=self._key or "none",
                 base_url=self._base_url,
                 max_retries=0,
-                http_client=warm_client(pool),
+                http_client=http,
                 default_headers={"api-subscription-key": self._key} if self._dialect == "sarvam" else None,
             )
-            self._opened = (client, pool)
+            self._opened = (client, http.pool)
         return self._opened
