@@ -76,7 +76,7 @@ def _sheets(content: bytes) -> Iterator[Iterator[Row]]:
 
     def rows(name: str) -> Iterator[Row]:
         sheet = book[name]
-        sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs state a wrong size.
+        sheet.reset_dimensions()  # Some programs state a wrong size.
         try:
             for line, values in enumerate(sheet.iter_rows(max_row=_LAST_XLSX_ROW, values_only=True), 1):
                 if any(cells := [_cell_text(value) for value in values[: MAX_COLUMNS + 1]]):

@@ -76,10 +76,14 @@ class StoredTools(Toolbox):
         return await write_once(self._context, use, request, send)
 
     async def transfer(self, use: ToolUse, transfer: Transfer) -> ToolResult:
-        return await (self.line if self.line and use.record.channel == "phone" else super()).transfer(use, transfer)
+        if self.line and use.record.channel == "phone":
+            return await self.line.transfer(use, transfer)
+        return await super().transfer(use, transfer)
 
     async def send_digits(self, use: ToolUse, digits: str) -> ToolResult:
-        return await (self.line if self.line and use.record.channel == "phone" else super()).send_digits(use, digits)
+        if self.line and use.record.channel == "phone":
+            return await self.line.send_digits(use, digits)
+        return await super().send_digits(use, digits)
 
     async def stop_calling(self, number: str, added_by: str) -> None:
         entry = self._context.database.insert(DoNotCallRow).values(number=number, added_by=added_by, created_at=now())

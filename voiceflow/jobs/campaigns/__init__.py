@@ -1,0 +1,1 @@
+"""Contact lists, calling hours, and choosing who is rung next."""
