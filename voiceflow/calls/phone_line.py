@@ -1,0 +1,228 @@
+"""What we tell Twilio to do with a caller, and which call each media stream belongs to."""
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+
+from twilio.twiml.voice_response import VoiceResponse
+
+from voiceflow.calls import telemetry
+from voiceflow.calls.archive import NEVER_CONNECTED
+from voiceflow.calls.call_state import CallState
+from voiceflow.calls.held import HeldCall
+from voiceflow.calls.stream_tokens import Admission, issue_token, read_token
+from voiceflow.calls.switchboard import CALLER_HUNG_UP, Switchboard
+from voiceflow.engine.inputs import ToolResult
+from voiceflow.engine.record import CallRecord, Status
+from voiceflow.errors import InputError
+from voiceflow.store.call_writes import SERVER_LOST
+from voiceflow.store.calls import read_record, read_row, read_row_by_sid
+from voiceflow.store.errors import DATABASE_ERRORS
+from voiceflow.store.rows import now
+
+STREAM_PATH = "/twilio/stream"
+RESUME_PATH = "/twilio/resume"
+CONNECT_S = 20
+"""From the TwiML to its stream."""
+UNAVAILABLE = "Sorry, we cannot take your call right now. Please try again later."
+UNANSWERED: dict[str, tuple[Status, str]] = {
+    "busy": ("busy", "busy"),
+    "no-answer": ("no_answer", "no_answer"),
+    "failed": ("failed", "carrier_failed"),
+    "canceled": ("canceled", "canceled"),
+    "completed": ("completed", CALLER_HUNG_UP),
+}
+"""Twilio's final statuses, with the status and end reason of a call that never reached its agent."""
+_STREAM_TRIES = 3
+_ROW_WAITS_S = (0.005, 0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
+"""The node that answered the webhook may still be writing the call."""
+log = logging.getLogger(__name__)
+
+
+def _call_id_of(form: Mapping[str, str]) -> str:
+    """The same on every node, so a webhook that Twilio sends twice is one call."""
+    return "call_" + hashlib.sha256(f"{form['CallSid']} {form.get('To')}".encode()).hexdigest()[:24]
+
+
+def _hang_up() -> str:
+    twiml = VoiceResponse()
+    twiml.hangup()
+    return str(twiml)
+
+
+class PhoneLine:
+    def __init__(self, board: Switchboard) -> None:
+        self._board, self._context = board, board.context
+        self.stream_url = "ws" + self._context.public_url.removeprefix("http") + STREAM_PATH
+
+    async def incoming(self, form: Mapping[str, str], tries: int = 0) -> str:
+        """Asks nothing of the database, unless the number is unknown or the agent has a budget."""
+        board, directory, called = self._board, self._context.directory, form.get("To", "")
+        if not directory.answering(called):
+            await directory.catch_up()
+        live, call_id = directory.answering(called), _call_id_of(form)
+        refusal = await board.refusal(live.id, live.agent) if live else "no_agent"
+        if call_id in board.lately_ended:
+            return _hang_up()
+        if live and board.known(call_id):
+            return self._connect(Admission(call_id, 1), tries)
+        passes_on = refusal == "draining" and board.bus.has_ready_peer
+        if live is None or (refusal and not passes_on):
+            return self._turn_away(refusal or "no_agent", called)
+        record = CallRecord(
+            id=call_id,
+            agent_id=live.id,
+            revision=live.revision,
+            channel="phone",
+            direction="outbound" if form.get("Direction", "").startswith("outbound") else "inbound",
+            from_number=form.get("From"),
+            to_number=called,
+            status="ringing",
+            started_at=now(),
+        )
+        state = CallState.new(record, live.agent, call_sid=form["CallSid"])
+        state.expire_in(CONNECT_S, NEVER_CONNECTED)
+        held = board.hold(state, live.agent)
+        held.timer = asyncio.get_running_loop().call_later(0 if passes_on else CONNECT_S, held.suspend)
+        return self._connect(Admission(call_id, 1), tries)
+
+    async def stream_ended(self, call_id: str, leg: int, tries: int, form: Mapping[str, str]) -> str:
+        """Twilio still has the caller: either we ended the call, or its stream was lost and it goes on."""
+        called = form.get("To", "")
+        if (held := self._board.known(call_id)) and not held.refused and held.call.ended:
+            return self._after_the_end(held.call.record.end_reason, held.call.record.problems, called)
+        try:
+            await self._stored(call_id)
+            row = await self._board.archive.expect_back(call_id, None, CONNECT_S)
+            if row and row.ended_at:
+                async with self._context.database.read() as session:
+                    record = await read_record(session, call_id) or {}
+                return self._after_the_end(row.end_reason, record.get("problems", []), called)
+        except DATABASE_ERRORS:
+            # It cannot go on, and it may well have been finished: so it is not put through to anyone.
+            return _hang_up()
+        if row is None:
+            return (
+                await self.incoming(form, tries + 1) if tries + 1 < _STREAM_TRIES else self._turn_away("lost", called)
+            )
+        tries = tries + 1 if row.leg < leg else 0
+        if tries < _STREAM_TRIES:
+            return self._connect(Admission(call_id, row.leg + 1), tries)
+        problem = f"Twilio could not open the media stream at {self.stream_url}, or no node had room"
+        await self._close(call_id, "failed", SERVER_LOST if row.leg else NEVER_CONNECTED, problem)
+        return self._turn_away("no_stream", called)
+
+    async def bring_back(
+        self,
+        call_id: str,
+        tool_result: ToolResult | None = None,
+        call_sid: str | None = None,
+        first: VoiceResponse | None = None,
+        within_s: float = CONNECT_S,
+    ) -> str:
+        """TwiML for a stored call: one that we placed and was answered, or one that a tool took off its stream."""
+        await self._stored(call_id)
+        if call_sid:
+            await self._board.archive.progress(call_id, call_sid=call_sid)
+        row = await self._board.archive.expect_back(call_id, tool_result, within_s)
+        if row is None or row.ended_at:
+            return _hang_up()
+        return self._connect(Admission(call_id, row.leg + 1), 0, first, within_s)
+
+    async def admit(self, token: str, call_sid: str) -> tuple[HeldCall, ToolResult | None] | None:
+        """The call that a stream may carry, ready to connect."""
+        if (admission := read_token(self._context.secrets.signing_key, token)) is None:
+            return None
+        held = self._board.calls.get(admission.call_id)
+        if held and not held.suspended and (held.state.leg, admission.leg) == (0, 1):
+            if held.state.call_sid != call_sid:
+                return None
+            # The greeting does not wait for the claim. Should it be refused, the stream is closed.
+            held.state.leg = 1
+            self._board.writer.note(held, hurry=True)
+            return held, None
+        with suppress(InputError, *DATABASE_ERRORS):
+            return await self._admit_stored(admission, call_sid)
+        return None
+
+    async def status_changed(self, call_id: str | None, call_sid: str, status: str) -> None:
+        """News may come late, twice or out of order. It matters only to a call with no stream to tell of it."""
+        await self._board.writer.flush(
+            *(h for h in self._board.writer.waiting.values() if h.state.call_sid == call_sid)
+        )
+        async with self._context.database.read() as session:
+            row = await (read_row(session, call_id) if call_id else read_row_by_sid(session, call_sid))
+        if row is None or row.ended_at:
+            return
+        if row.leg == 0 and not row.held:
+            rings = status in ("ringing", "in-progress")
+            await self._board.archive.progress(row.id, call_sid=call_sid, status="ringing" if rings else None)
+        if status not in UNANSWERED:
+            return
+        if row.leg == 0:
+            await self._close(row.id, *UNANSWERED[status])
+        elif row.expiry_reason != "transferred":
+            await self._board.archive.close(row.id, "completed", CALLER_HUNG_UP)
+        else:
+            # The transfer's own callback, which says how it went, may be a moment behind.
+            await self._board.archive.expire_soon(row.id)
+
+    async def _admit_stored(self, admission: Admission, call_sid: str) -> tuple[HeldCall, ToolResult | None] | None:
+        board = self._board
+        await self._stored(admission.call_id)
+        for wait_s in _ROW_WAITS_S:
+            if stored := await board.archive.load(admission.call_id):
+                break
+            await asyncio.sleep(wait_s)
+        here = board.known(admission.call_id)
+        used = here is not None and here.state.leg >= admission.leg
+        if not stored or used or stored.state.leg + 1 != admission.leg or stored.state.call_sid not in (call_sid, None):
+            return None
+        state = stored.state
+        if state.leg == 0:
+            if board.full and state.record.direction == "inbound":
+                return None
+            state.record.started_at = now() if state.record.direction == "outbound" else state.record.started_at
+        state.call_sid = call_sid
+        held = board.take_up(state, stored.agent)
+        return (held, stored.tool_result) if await board.claimed(held) else None
+
+    async def _stored(self, call_id: str) -> None:
+        if unsaved := self._board.writer.waiting.get(call_id):
+            await self._board.writer.flush(unsaved)
+
+    async def _close(self, call_id: str, status: Status, reason: str, problem: str | None = None) -> None:
+        await self._board.archive.close(call_id, status, reason, problem=problem, even_if_held=True)
+        if held := self._board.calls.get(call_id):
+            held.refused = True
+            held.suspend()
+
+    def _connect(
+        self, admission: Admission, tries: int, first: VoiceResponse | None = None, within_s: float = CONNECT_S
+    ) -> str:
+        twiml = first or VoiceResponse()
+        token = issue_token(self._context.secrets.signing_key, admission, within_s)
+        twiml.connect().stream(url=self.stream_url).parameter(name="token", value=token)
+        back = f"{self._context.public_url}{RESUME_PATH}/{admission.call_id}/{admission.leg}/{tries}"
+        twiml.redirect(back, method="POST")
+        return str(twiml)
+
+    def _after_the_end(self, reason: str | None, problems: list[str], called: str) -> str:
+        """A caller who has heard no goodbye gets Twilio's own voice, or the fallback number."""
+        mute = reason == "failure" and any(problem.startswith("the voice failed") for problem in problems[-1:])
+        if mute or reason in (SERVER_LOST, NEVER_CONNECTED, "internal_error"):
+            return self._turn_away("failing", called)
+        return _hang_up()
+
+    def _turn_away(self, reason: str, called: str) -> str:
+        telemetry.TURNED_AWAY.labels(reason).inc()
+        log.warning("A caller was turned away: %s", reason)
+        twiml, fallback = VoiceResponse(), self._context.settings.fallback_number
+        if fallback and fallback != called:
+            twiml.dial().number(fallback)
+        else:
+            twiml.say(UNAVAILABLE)
+        twiml.hangup()
+        return str(twiml)

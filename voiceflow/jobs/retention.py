@@ -1,0 +1,33 @@
+"""Deletes the calls that are older than the workspace keeps them. Until someone sets a period, none is."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import timedelta
+
+from sqlmodel import col
+
+from voiceflow.context import Context
+from voiceflow.store.call_tables import CallRow
+from voiceflow.store.erasing import delete_calls_where
+from voiceflow.store.errors import DATABASE_ERRORS
+from voiceflow.store.rows import now
+
+_EVERY_S = 600
+log = logging.getLogger(__name__)
+
+
+async def run(context: Context) -> None:
+    changed = asyncio.Event()
+    context.directory.listeners.append(changed.set)
+    while True:
+        changed.clear()
+        if days := context.directory.workspace.retention_days:
+            limit = now() - timedelta(days=days)
+            old = (col(CallRow.started_at) < limit, col(CallRow.ended_at) < limit)
+            with suppress(*DATABASE_ERRORS):
+                if deleted := await delete_calls_where(context.database, *old):
+                    log.info("Deleted %s calls that ended more than %s days ago", deleted, days)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_EVERY_S):
+                await changed.wait()
