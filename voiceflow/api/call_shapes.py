@@ -1,13 +1,13 @@
 """The call record as OpenAPI shows it, and the request that starts a chat or a web call."""
 
 from dataclasses import fields
-from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+from typing import TYPE_CHECKING, Any, get_type_hints
 
-from pydantic import AfterValidator, Field, create_model
+from pydantic import Field, create_model
 
 from voiceflow.api.request import Request
 from voiceflow.api.shapes import Body, View
-from voiceflow.api.workspace import _known_zone
+from voiceflow.api.workspace import TimeZone
 from voiceflow.calls.call_state import CallState
 from voiceflow.calls.held import new_call_id
 from voiceflow.calls.switchboard import Switchboard
@@ -32,7 +32,7 @@ class Opening(Body):
     agent_id: str
     draft: bool = Field(False, description="Test the saved draft instead of running the live revision.")
     variables: dict[str, Any] | None = None
-    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    timezone: TimeZone | None = None
     run_actions: bool = Field(False, description="In a test, really run the tools that write. Needs an operator.")
     approval_outcome: ApprovalOutcome | None = Field(None, description="In a test, how every approval ends.")
 
