@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from voiceflow.flow.model_table import ModelTable
 from voiceflow.offered_models import load_model_table
 from voiceflow.providers.protocols import Providers
+from voiceflow.providers.registry import make_providers
 from voiceflow.settings import Settings
 from voiceflow.store.database import Database, open_database
 from voiceflow.store.directory import Directory
@@ -64,10 +65,7 @@ class Context:
 async def open_context(
     settings: Settings, listening_url: str, providers: Providers | None = None
 ) -> AsyncIterator[Context]:
-    if providers is None:
-        from voiceflow.providers.registry import make_providers
-
-        providers = make_providers(settings)
+    providers = providers or make_providers(settings)
     try:
         async with open_database(settings) as database:
             context = Context(

@@ -9,7 +9,7 @@ context.configure(
     target_metadata=all_tables(),
     render_as_batch=True,
     # The search index is hand-written for each database, and no model describes it.
-    include_name=lambda name, *_: "call_words_" not in (name or ""),
+    include_name=lambda name, *_: not (name or "").startswith("call_words_"),
 )
 with context.begin_transaction():
     context.run_migrations()

@@ -97,7 +97,12 @@ async def test_any_text_survives_storage_and_its_hash(server):
 async def test_an_export_holds_no_credentials_and_importing_it_back_keeps_them(server, file_format):
     document = booker(
         url="https://me:SECRET1@example.com/slots?api_key=SECRET2&day=1",
-        headers={"Authorization": "Bearer SECRET3", "X-Token": "{pass}", "X-Api-Key": "{shared}", "Accept": "*/*"},
+        headers={
+            "Authorization": "Bearer SECRET3",
+            "X-Token": "{pass}",
+            "X-Api-Key": "{shared}",
+            "X-Partner": "sk_9SECRET8x",
+        },
         body={"password": "SECRET4"},
         connector="calendar",
     ) | {"webhook": {"url": "https://example.com/hook?token=SECRET5"}, "variables": {"pass": {"default": "SECRET6"}}}

@@ -15,11 +15,13 @@ from voiceflow.api import portable
 from voiceflow.api.area import Area, all_areas
 from voiceflow.api.checking import AGENT_MEDIA_TYPES, FindingView, findings_for, off_loop, read_document
 from voiceflow.api.drafts import Draft, etag_of, require_match
+from voiceflow.api.importing import RemarkView
 from voiceflow.api.request import UPLOAD_BYTES, Request
 from voiceflow.api.route import RouteOptions
 from voiceflow.api.shapes import Body, Page, PageQuery, View
 from voiceflow.flow.check import Finding
 from voiceflow.flow.document import dump_yaml
+from voiceflow.flow.importers import import_flow
 from voiceflow.store.agents import AgentRow, AgentStatus, NumberRow, get_agent_row, get_revision_row
 from voiceflow.store.call_tables import CallRow
 from voiceflow.store.errors import ConflictError
@@ -48,6 +50,10 @@ class AgentView(AgentSummary):
     draft: dict[str, Any]
     etag: str = Field(description="As the `ETag` header: send it as `If-Match`.")
     findings: list[FindingView]
+
+
+class ImportedAgent(AgentView):
+    report: list[RemarkView] = Field(description="What did not carry over from another product's flow.")
 
 
 class ExportQuery(Body):
@@ -107,11 +113,12 @@ async def _save(request: Request, document: Any, old: AgentRow | None, action: s
     return await agent_view(request, row, draft.findings)
 
 
-async def _import(request: Request, body: bytes, old: AgentRow | None) -> AgentView:
-    previous = old.draft if old else {}
-    document = portable.with_credentials_of(previous, await read_document(body))
+async def _import(request: Request, body: bytes, old: AgentRow | None) -> ImportedAgent:
+    previous, converted = old.draft if old else {}, await off_loop(import_flow, body)
+    document = portable.with_credentials_of(previous, converted.agent)
     await Draft.checked(request.context, document, previous)
-    return await _save(request, portable.imported(document, previous), old, "agent.imported")
+    saved = await _save(request, portable.imported(document, previous), old, "agent.imported", format=converted.format)
+    return ImportedAgent.model_validate(dict(saved) | {"report": converted.report})
 
 
 @area.get("/api/agents", role="viewer")
@@ -132,8 +139,8 @@ async def create_agent(request: Request, body: bytes) -> AgentView:
 
 
 @area.route("POST", "/api/agents/import", **(_TAKES_AGENT | {"status": 201}))
-async def import_new_agent(request: Request, body: bytes) -> AgentView:
-    """Add an agent from an exported file. Its tools get no credentials and cannot write yet."""
+async def import_new_agent(request: Request, body: bytes) -> ImportedAgent:
+    """Add an agent from a file, ours or another product's. Its tools get no credentials and cannot write yet."""
     return await _import(request, body, None)
 
 
@@ -151,8 +158,8 @@ async def save_agent(request: Request, id: str, body: bytes) -> AgentView:
 
 
 @area.route("POST", "/api/agents/{id}/import", **(_TAKES_AGENT | {"request_headers": IF_MATCH}))
-async def import_agent(request: Request, id: str, body: bytes) -> AgentView:
-    """Replace the draft with an exported file. New tools get no credentials and cannot write yet."""
+async def import_agent(request: Request, id: str, body: bytes) -> ImportedAgent:
+    """Replace the draft with a file, ours or another product's. New tools get no credentials and cannot write yet."""
     return await _import(request, body, await read_agent(request, id))
 
 
@@ -195,7 +202,9 @@ async def delete_agent(request: Request, id: str) -> None:
         request.actor.audit(session, "agent.deleted", id, name=row.name)
 
 
-@area.get("/api/agents/{id}/export", role="viewer", produces=AGENT_MEDIA_TYPES)
+@area.get(
+    "/api/agents/{id}/export", role="viewer", produces={"application/json": dict[str, Any], "application/yaml": str}
+)
 async def export_agent(request: Request, id: str, query: ExportQuery) -> web.Response:
     """The agent as a file, with no credentials."""
     document = (await read_agent(request, id)).draft

@@ -13,7 +13,7 @@ from voiceflow.api.shapes import View
 from voiceflow.context import Context
 from voiceflow.flow import check as checks
 from voiceflow.flow.check import Finding, Publish, check, has_errors
-from voiceflow.flow.document import DocumentError, DocumentTooLarge, parse_document
+from voiceflow.flow.document import parse_document
 from voiceflow.flow.model import Agent, ModelChoice
 from voiceflow.providers.registry import Registry
 
@@ -53,12 +53,7 @@ async def off_loop(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T
 
 
 async def read_document(body: bytes) -> Any:
-    try:
-        return (await off_loop(parse_document, body)).value
-    except DocumentTooLarge as error:
-        raise Problem(413, str(error)) from None
-    except DocumentError as error:
-        raise Problem(400, str(error)) from None
+    return (await off_loop(parse_document, body)).value
 
 
 async def findings_for(

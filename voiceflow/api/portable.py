@@ -4,9 +4,10 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
+from voiceflow.flow.importers.credentials import is_secret_name, looks_random
 from voiceflow.flow.model import Tool
 from voiceflow.flow.templates import PLACEHOLDER, names_in
-from voiceflow.tools.masking import MASK, is_secret_name
+from voiceflow.tools.masking import MASK
 
 Document = dict[str, Any]
 _USER_INFO = re.compile(r"(?<=://)[^/?#]*(?=@)")
@@ -27,14 +28,17 @@ class _Masker:
 
     def url(self, url: str) -> str:
         def parameter(match: re.Match[str]) -> str:
-            secret = match[2] == "key" or is_secret_name(unquote(match[2]))
+            secret = is_secret_name(unquote(match[2]))
             return f"{match[1]}{match[2]}={self.credential(match[3])}" if secret else match[0]
 
         return _QUERY_VALUE.sub(parameter, _USER_INFO.sub(lambda match: self.credential(match[0]), url, count=1))
 
     def part(self, value: Any, name: str = "") -> Any:
         if isinstance(value, dict):
-            return {key: self.part(held, key) for key, held in value.items()}
+            return {
+                key: MASK if name == "headers" and looks_random(str(held)) else self.part(held, key)
+                for key, held in value.items()
+            }
         if isinstance(value, list):
             return [self.part(held, name) for held in value]
         if not isinstance(value, str):

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from sqlalchemy.exc import IntegrityError
 
 from voiceflow.errors import InputError
+from voiceflow.flow.document import DocumentError, DocumentTooLarge
 from voiceflow.store.errors import DATABASE_ERRORS, ConflictError, NotFoundError
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,10 @@ def problem_for(error: Exception, request: web.Request) -> Problem:
             return Problem(404, str(error))
         case ConflictError():
             return Problem(409, str(error))
+        case DocumentTooLarge():
+            return Problem(413, str(error))
+        case DocumentError():
+            return Problem(400, str(error))
         case InputError():
             return Problem(422, str(error))
         case web.HTTPException():

@@ -5,6 +5,7 @@ import logging
 
 from voiceflow_media.formats import PHONE
 
+from voiceflow.calls.speech import prepare_speech
 from voiceflow.context import Context
 from voiceflow.flow.model import Agent
 from voiceflow.providers.protocols import ProviderError
@@ -16,8 +17,6 @@ async def _prepare(context: Context, agent: Agent, *, audio: bool) -> None:
     try:
         await context.providers.prepare(agent, audio=audio)
         if audio:
-            from voiceflow.calls.speech import prepare_speech
-
             await prepare_speech(agent, context.providers, PHONE)
     except ProviderError as error:
         log.warning("%s could not be made ready; its first call tries again: %s", agent.name, error)

@@ -36,11 +36,14 @@ def _variable_name(name: str) -> str:
     return name
 
 
+TimeZone = Annotated[str, AfterValidator(_known_zone)]
+
+
 class WorkspaceBody(Body):
     """What is left out stays as it is."""
 
     variables: dict[Annotated[str, AfterValidator(_variable_name)], str | bool | int | float | list[Any]] = {}
-    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    timezone: TimeZone | None = None
     agents_enabled: bool = True
 
 

@@ -74,6 +74,8 @@ async def _set_up(context: Context, plan: Plan) -> list[str]:
     lines = [f"Studio: {studio_url}{await first_start.sign_in_path(context)}"]
     if key := await first_start.first_admin_key(context):
         lines.append(f"Admin API key, shown this once: {key}")
+    if "retention_days" not in context.directory.workspace.model_fields_set:
+        lines.append("How long should calls be kept? For ever, until you choose: in the studio, or PUT /api/retention")
     number = plan.number or first_start.EXAMPLE_NUMBER
     if live := context.directory.answering(number):
         url = "" if plan.url == _DIAL_DEFAULT_URL else f" --url {plan.url}"

@@ -93,7 +93,9 @@ class Database:
             self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         else:
             # One writing connection: this process's writers queue for it instead of polling SQLite's lock.
-            self.engine = sqlite_engine(url, "foreign_keys=ON", "synchronous=NORMAL", begin="BEGIN IMMEDIATE")
+            self.engine = sqlite_engine(
+                url, "foreign_keys=ON", "synchronous=NORMAL", "secure_delete=ON", begin="BEGIN IMMEDIATE"
+            )
             self._reader = sqlite_engine(url, "query_only=ON", pool_size=4)
         self._reads = async_sessionmaker(self._reader, class_=AsyncSession, expire_on_commit=False)
         self._writes = async_sessionmaker(self.engine, class_=AsyncSession, expire_on_commit=False)
