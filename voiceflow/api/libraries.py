@@ -127,22 +127,22 @@ async def _existing_libraries(context: Context, candidate: Candidate) -> dict[st
 
 
 @area.library_import
-async def _import_libraries(context: Context, session: Session, libraries: dict[str, dict[str, str]]) -> None:
-    await import_libraries(context, session, libraries, publishing=False)
-
-
-async def import_libraries(
-    context: Context, session: Session, libraries: dict[str, dict[str, str]], *, publishing: bool
-) -> None:
-    """Saving a draft must not change what callers hear, so a library that an active agent reads is left alone."""
+async def _import_libraries(
+    context: Context, session: Session, libraries: dict[str, dict[str, str]], publishing: bool = False
+) -> list[str]:
+    """Saving a draft must not change what callers hear. Returns the libraries that were left alone for that reason."""
+    left_alone = []
     for name, documents in libraries.items():
         new = context.database.insert(LibraryRow).values(LibraryRow(name=name).model_dump())
         created = (await session.exec(new.on_conflict_do_nothing())).rowcount
-        if created or publishing or not readers_of(context, name):
-            stored = await _texts(session, name)
-            for title, text in documents.items():
-                if stored.get(title) != text:
-                    await put_document(session, name, title, text, "text")
+        stored = await _texts(session, name)
+        changed = {title: text for title, text in documents.items() if stored.get(title) != text}
+        if changed and not created and not publishing and readers_of(context, name):
+            left_alone.append(name)
+            continue
+        for title, text in changed.items():
+            await put_document(session, name, title, text, "text")
+    return left_alone
 
 
 @area.library_export

@@ -121,10 +121,10 @@ libraries:
       What are your opening hours? When do you close?
       We are open every day, from nine in the morning to six in the evening.
 
-      Where is the shop? What is the address?
+      Where are you? What is the shop's address?
       We are at 12 River Road, next to the footbridge.
 
-      Is there parking?
+      Is there parking? Where can I leave my car?
       There is free parking behind the shop.
 
       How much does a repair cost?

@@ -15,7 +15,7 @@ from voiceflow.providers.local import embeddings
 
 Vectors = NDArray[np.float32]
 
-ENOUGH = 0.29
+ENOUGH = 0.26
 """A passage that scores less does not fit the question."""
 _MEANING_SHARE = 0.8
 _KEYWORDS_ALONE = 0.6
@@ -27,10 +27,11 @@ _WORD = re.compile(r"[^\s!-/:-@\[-`{-~¡¿«»“”‘’–—…।。、，�
 _ACCENT = re.compile("[\u0300-\u036f]")
 _SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ies|ing|ed|es|e|y|(?<!s)s)$")
 _COMMON_WORDS = frozenset(
-    """a about actually also am an and any anything are as at be been before but by can could d did do does doing don
-    for from get got guys had has have hello hey hi how i if in is it its just know like ll m many me much my need no not
-    of oh ok okay on or our please question re s say should so some sorry t tell thank thanks that the their them then
-    there these they this to uh um up us ve wait want was way we well were what when where which who why will with
+    """a about actually also am an and any anything are as at be been before but by can could d
+    did do does doing don for from get got guys had has have hello hey hi how i if in is it its
+    just know like ll m many me much my need no not of oh ok okay on or our please question re s
+    say should so some sorry t tell thank thanks that the their them then there these they this
+    to uh um up us ve wait want was way we well were what when where which who why will with
     wonder wondering would yeah yes you your""".split()  # noqa: SIM905
 )
 

@@ -29,7 +29,7 @@ def main() -> None:
     try:
         reading = _read(sys.argv[1], sys.stdin.buffer.read(), sys.argv[2])
         if not reading.text.strip():
-            raise InputError("it holds no text (a scan must go through OCR first)")
+            raise InputError("it holds no text" + ": a scan must go through OCR first" * (sys.argv[1] == "pdf"))
         if len(reading.text) > MAX_BYTES:
             raise InputError("its text is larger than the limit of 20 MB")
         answer = {name: text.strip().encode(errors="replace").decode() for name, text in asdict(reading).items()}

@@ -37,7 +37,7 @@ def sheet_text(content: bytes) -> str:
         sheets = [min(sheets, key=_regularity) if is_one_column else best]
     if broken := next((row for rows in sheets for row in rows if row.problem), None):
         raise InputError(f"line {broken.line}: {broken.problem}")
-    return "\n\n".join(table_text(row.cells for row in rows) for rows in sheets)
+    return "\n\n".join(table_text(row.cells for row in rows if not row.cells[0].startswith("```")) for rows in sheets)
 
 
 def _regularity(rows: list[Row]) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import calendar
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -18,7 +19,7 @@ from voiceflow.providers.protocols import ProviderError
 _MARGIN_MS = 100
 """Heard on each side of a sound. The rest of a long pause is left out: Moonshine would stop there."""
 _KEPT_WHILE_QUIET_MS = 2000
-_PROVISIONAL_EVERY_MS = 500
+_PROVISIONAL_EVERY_MS, _PROVISIONAL_AT_LEAST_EVERY_MS = 500, 1500
 # Past these, the words so far are kept and their audio is dropped, so a long turn costs no more than its length.
 _LONGEST_TO_A_PAUSE_MS = 8000
 _LONGEST_UNBROKEN_MS = 16000
@@ -41,6 +42,11 @@ def _expected_words(agent: Agent) -> tuple[str, ...]:
     fields = agent.field_by_name.values()
     days = ("today", "tomorrow", *calendar.day_name) if any(field.type == "date" for field in fields) else ()
     return ("yes", "no", *days, *(answer for field in fields for answer in field.allowed))
+
+
+def _punctuated(text: str) -> str:
+    """A full stop tells turn-taking that the caller has finished, and Moonshine leaves it off short answers."""
+    return re.sub(r"^((?:\S+ )?\S*\w),?$", r"\1.", text)
 
 
 @dataclass(slots=True)
@@ -78,7 +84,8 @@ class LocalListener:
         elif self._sounds[-1].end_ms is None and not self._job:
             # Early words let the caller interrupt; later ones are worth less and cost more, so they come less often.
             every_ms = max(_PROVISIONAL_EVERY_MS, (self._asked_ms - self._sounds[0].start_ms) // 2)
-            if self._now_ms - max(self._asked_ms, self._sounds[-1].start_ms) >= every_ms:
+            waited_ms = self._now_ms - max(self._asked_ms, self._sounds[-1].start_ms)
+            if waited_ms >= min(every_ms, _PROVISIONAL_AT_LEAST_EVERY_MS):
                 self._wanted.set()
 
     def voice_started(self, audio_ms: int) -> None:
@@ -138,7 +145,7 @@ class LocalListener:
         if job.is_long:
             self._earlier_words = text
             self._forget_until(job.until_ms)
-        return Transcript(text, job.until_ms if job.settles else None)
+        return Transcript(_punctuated(text), job.until_ms) if job.settles else Transcript(text, None)
 
     @property
     def _now_ms(self) -> int:

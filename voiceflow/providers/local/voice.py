@@ -45,7 +45,7 @@ _VOICE_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<spe
 _SHORTEST_CLAUSE = 24
 _LONGEST_PIECE = 300
 _SENTENCE_PAUSE_MS, _CLAUSE_PAUSE_MS = 200, 80
-_PEAK = 0.7
+_PEAK, _AUDIBLE = 0.7, 0.01
 
 
 class LocalVoice:
@@ -112,7 +112,7 @@ def _speech(piper: "PiperVoice", text: str, language: str, audio_format: AudioFo
             samples = resample(samples, piper.config.sample_rate, audio_format.sample_rate)
             samples *= _PEAK / max(float(np.abs(samples).max()), 1e-3)
             # Silence before the first sound would only add to the caller's wait.
-            first_sound = max(int((np.abs(samples) > 0.005).argmax()) - audio_format.sample_rate // 100, 0)
+            first_sound = max(int((np.abs(samples) > _AUDIBLE).argmax()) - audio_format.sample_rate // 100, 0)
             yield encode(samples[first_sound:], audio_format) + silence(pause_ms, audio_format)
 
 
