@@ -119,7 +119,7 @@ def _relative_day(parts: dict[str, str], today: date, past: bool) -> date:
     name = parts.get("weekday") or parts["week_from"]
     ahead = [weekday[:3] for weekday in WEEKDAYS].index(name[:3]) - today.weekday()
     which = parts.get("which", "last" if past else "")
-    if "week" in parts and which != "this":
+    if which == "next" or (which == "last" and "week" in parts):
         return today + timedelta(ahead + 7 * _STEPS[which])
     if which == "last":
         return today - timedelta(-ahead % 7 or 7)
@@ -153,22 +153,30 @@ def _calendar_day(parts: dict[str, str], today: date, past: bool) -> date:
 def times_in(text: str) -> Iterator[Mention]:
     """Times as HH:MM."""
     for match in _first_matches(_TIME_FORMS, text):
-        parts = _parts(match)
-        if "named" in parts:
-            yield Mention("00:00" if parts["named"] == "midnight" else "12:00", *match.span())
-            continue
-        minutes = _hour_of_day(parts["hour"], match[0].lower(), text.lower()) * 60 + _integer(parts.get("minute", "0"))
-        if "offset" in parts:
-            offset = {"half": 30, "quarter": 15}.get(parts["offset"]) or _integer(parts["offset"])
-            minutes += offset if parts["side"] in ("past", "after") else -offset
-        yield Mention(f"{minutes // 60 % 24:02}:{minutes % 60:02}", *match.span())
+        with suppress(ValueError):
+            hour, minute = divmod(_minute_of_day(match), 60)
+            yield Mention(f"{hour % 24:02}:{minute:02}", *match.span())
+
+
+def _minute_of_day(match: re.Match[str]) -> int:
+    parts = _parts(match)
+    if "named" in parts:
+        return 0 if parts["named"] == "midnight" else 12 * 60
+    hour = _hour_of_day(parts["hour"], match[0].lower(), match.string.lower())
+    offset = {"half": 30, "quarter": 15}.get(parts.get("offset", "")) or _integer(parts.get("offset", "0"))
+    return (
+        hour * 60 + _integer(parts.get("minute", "0")) + (offset if parts.get("side") in ("past", "after") else -offset)
+    )
 
 
 def _hour_of_day(written: str, phrase: str, sentence: str) -> int:
     hour = _integer(written)
+    meridiem = re.search(r"(?<![a-z])([ap])[. ]?m\b", phrase)
+    if hour > 12 and meridiem and meridiem[1] == "a":
+        raise ValueError("no such hour in the morning")
     if hour > 12 or hour == 0:
         return hour
-    if meridiem := re.search(r"(?<![a-z])([ap])[. ]?m\b", phrase):
+    if meridiem:
         return hour % 12 + 12 * (meridiem[1] == "p")
     if part := _PART_OF_DAY.search(phrase) or _PART_OF_DAY.search(sentence):
         after_midnight = part[0] == "night" and hour % 12 < 4

@@ -50,7 +50,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 def in_digits(text: str) -> str:
     """The text with its number words as digits: "the twenty first" becomes "the 21st"."""
-    from text_to_num import alpha2digit
+    from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
     return str(alpha2digit(text.lower(), "en", 0))
 
@@ -68,8 +68,8 @@ def numbers_in(text: str) -> Iterator[Mention]:
         value *= _SCALES.get((match["scale"] or "").strip().lower(), 1)
         if match["half"]:
             value += 0.5
-        if match["cents"]:
-            value = round(value + int(in_digits(match["cents"])) / 100, 2)
+        if match["cents"] and (cents := in_digits(match["cents"])).isdecimal():
+            value = round(value + int(cents) / 100, 2)
         value = int(value) if value == int(value) else value
         yield Mention(-value if match["minus"] else value, *match.span())
 

@@ -11,18 +11,20 @@ _GOOD = (
 YES = (
     r"yes|yeah|yea|yep|yup|ya|yah|aye|sure(?: thing)?|absolutely|definitely|certainly|of course|indeed|exactly|"
     r"precisely|affirmative|agreed|confirm(?:ed)?|i (?:agree|confirm|accept)|you bet|by all means|why not|"
-    r"no (?:problem|worries)|(?:go ahead(?: and (?:do|book|send|confirm) (?:it|that))?|go for it|proceed)|please do|"
+    r"no problem|(?:go ahead(?: and (?:do|book|send|confirm) (?:it|that))?|go for it|proceed)|please do|"
     r"(?:lets )?(?:do|book|send|confirm) (?:it|that)|you(?:ve)? got it(?: right)?|(?:you are|youre) (?:right|correct)|"
     r"(?:(?:(?:that|it|this|everything|all)(?: all)?(?:s| is| sounds| looks| seems| would be| will be|d be|ll be)|"
     rf"sounds|looks) )?(?:(?:all|just|very|quite|really|absolutely) )?(?:{_GOOD})"
     r"(?: (?:with|for|to|by) (?:me|us))?|"
-    r"(?:(?:that|it|this) )?(?:works|will work|would work|suits me|will do)(?: (?:well|fine|great))?(?: for (?:me|us))?|"
+    r"(?:(?:that|it|this) )?(?:works|will work|would work|suits me|will do)(?: (?:well|fine|"
+    r"great))?(?: for (?:me|us))?|"
     r"i(?:d| would) (?:like|love) (?:that|to)"
 )
 NO = (
     r"no(?: way)?|nope|nah|negative|(?:absolutely|definitely|certainly|of course) not|"
     r"not (?:really|now|right now|today|yet|just yet|at all|for now|at (?:this|the) (?:time|moment|present))|"
-    r"not interested|(?:(?:that|it|this)(?:s| is) )?(?:wrong|incorrect|not (?:right|correct))|(?:that|it) isnt (?:right|correct)|"
+    r"not interested|(?:(?:that|it|this)(?:s| is) )?(?:wrong|incorrect|not (?:right|correct))|"
+    r"(?:that|it) isnt (?:right|correct)|"
     r"i (?:dont|do not) (?:think so|want (?:to|that|it))|i(?:d| would) rather not|(?:im|i am) not interested|"
     r"(?:dont|do not)(?: (?:do|book|send) (?:it|that))?"
 )
@@ -58,7 +60,9 @@ _WORDS = {
     "bn": ("হ্যাঁ|ঠিক আছে", "না", "ধন্যবাদ"),
     "mr": ("हो|होय|ठीक आहे", "नाही|नको", "धन्यवाद"),
 }
-_LONGEST_PLAIN_ANSWER = 120
+_LONGEST_PLAIN_ANSWER = 100
+_MOST_WORDS = 12
+"""Some phrases can be read in two ways, so matching time doubles with each."""
 
 
 def plain_words(text: str) -> str:
@@ -80,9 +84,9 @@ def _answers(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 def yes_or_no(utterance: str, language: str) -> bool | None:
     """True for an unreserved yes, False for a plain no, None for anything else."""
-    if len(utterance) > _LONGEST_PLAIN_ANSWER or "?" in utterance:
+    words = plain_words(utterance[: _LONGEST_PLAIN_ANSWER + 1]) + " "
+    if len(utterance) > _LONGEST_PLAIN_ANSWER or words.count(" ") > _MOST_WORDS or "?" in utterance:
         return None
-    words = plain_words(utterance) + " "
     yes, no = _answers(language[:2].lower())
     # "No, problem" and "no problem" differ only by the pause.
     if yes.fullmatch(words) and not re.search(r"\bno[,.]", utterance.lower()):

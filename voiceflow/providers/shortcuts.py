@@ -1,7 +1,7 @@
 """Decisions that need no model. They run on every turn, in front of the decision model."""
 
-import re
 from datetime import date
+from functools import cache
 
 from voiceflow.engine.requests import Decision, DecisionRequest, Message, Option
 from voiceflow.flow.model import STAY, CollectedField
@@ -17,16 +17,21 @@ from voiceflow.providers.understanding.turns import (
     what_was_asked,
 )
 from voiceflow.providers.understanding.weighing import weigh
-from voiceflow.providers.understanding.words import SharedWords, stems, word_set
+from voiceflow.providers.understanding.words import NEGATION, SharedWords, has, stems, word_set
 
 SHORTCUT = "shortcut"
 _LONGEST_SURE_TURN = 80
 _POLITE = rf"{THANKS}|{COURTESY}|{FAREWELL}"
 _FINISHED = rf"(?:(?:{_POLITE}) )*(?:{NO}|{CLOSING}) (?:(?:{NO}|{CLOSING}|{_POLITE}) )*"
 _CHOOSING = (
-    rf"(?:(?:{COURTESY}) )*(?:(?:id like|i would like|i want|ill (?:have|take|go with)|lets (?:do|go with)|make it|its) )?"
+    rf"(?:(?:{COURTESY}) )*(?:(?:id like|i would like|i want|ill (?:have|take|go with)|lets (?:do|go with)|"
+    r"make it|its) )?"
     rf"(?:(?:an?|the|my) )?(.+?)(?: one)?(?: (?:{COURTESY}))*"
 )
+# A yes to "tea or coffee?", "do you mind?" or "is anything wrong?" is no agreement.
+_TWISTED_QUESTION = r"\b(?:or|mind|wrong|incorrect|changes?|cancel|rather|instead|problems?|object\w*|mistakes?)\b"
+_POLITE_REFUSAL = r"^(?:oh )?(?:that|it)(?:s| is) (?:ok|okay|alright|all right)\b"
+_ALARMING = r"pain|hurt|bleed|breath|safe|danger|injur|harm|conscious|emergen|urgent|symptom|fever|fire|gas\b|suicid"
 _CHOICE_WORDS = word_set("pick chos chosen choic select provid stat nam specif answer option valid")
 
 
@@ -47,6 +52,7 @@ def guess(request: DecisionRequest) -> Decision | None:
     return None if decision.choice == STAY else decision
 
 
+@cache
 def warm_up() -> None:
     """Compiles the patterns and imports the libraries, which would otherwise hold up a first turn."""
     fields = tuple(
@@ -68,10 +74,7 @@ def _continues_a_turn(request: DecisionRequest) -> bool:
 def _could_be_urgent(request: DecisionRequest, prompt: str) -> bool:
     """A plain yes describes no emergency, unless that is what the agent asked about."""
     urgent = [option for option in request.options if option.urgent]
-    alarming = r"pain|hurt|bleed|breath|safe|danger|injur|harm|conscious|emergen|urgent|symptom|fever|fire|gas\b|suicid"
-    return bool(urgent) and bool(
-        pattern(alarming).search(prompt) or any(stems(option.when) & stems(prompt) for option in urgent)
-    )
+    return bool(urgent) and bool(has(_ALARMING, prompt) or any(stems(option.when) & stems(prompt) for option in urgent))
 
 
 def _sure(option: Option, reasoning: str, **values: object) -> Decision:
@@ -93,10 +96,14 @@ def _plain_answer(request: DecisionRequest, prompt: str) -> Decision | None:
     if answer is None or what_was_asked(prompt) != "yes_no" or prompt.count("?") > 1:
         return None
     question = plain_words(last_question(prompt))
-    # A yes to "tea or coffee?", "do you mind?" or "is anything wrong?" is no agreement.
-    if re.search(
-        r"\b(?:or|mind|not|\w+nt(?<=[sdoe]nt)(?<!ment)|wrong|changes?|cancel|rather|instead|problems?)\b", question
+    if (
+        has(_TWISTED_QUESTION, question)
+        or NEGATION.search(question)
+        or has(_POLITE_REFUSAL, plain_words(request.utterance))
     ):
+        return None
+    fields = [field for option in request.options for field in option.collect]
+    if any(field.type == "boolean" or "yes" in map(str.lower, field.allowed) for field in fields):
         return None
     option = _only_option(request, "yes") if answer else _only_option(request, "no", "change", "done")
     if not option or option.anywhere:

@@ -9,19 +9,22 @@ from voiceflow.flow.yes_no import plain_words
 from voiceflow.providers.understanding.words import stem, stems
 
 _SOMEONE = (
-    "caller|callers|their|your|full|first|last|given|family|customer|customers|patient|patients|guest|recipient|receiver|"
+    "caller|callers|their|your|full|first|last|given|family|customer|customers|patient|patients|guest|recipient|"
+    "receiver|"
     "payee|contact|person|user|doctor|dentist|therapist|stylist|holder|owner|friend|client|child"
 )
 # Tried on the name, then on the description. The first that matches wins.
 _SORTS = {
     "email": r"e ?mail",
     "phone": r"(?:tele)?phone(?! model)|mobile|cell|(?:callback|contact) number",
-    "number": r"(?:number|num|no) of|^num|how many|count|quantity|qty|party size|age|guests|passengers|people|rating|score|^(?:days|nights)$",
+    "number": r"(?:number|num|no) of|^num|how many|count|quantity|qty|party size|age|guests|passengers|people|"
+    r"rating|score|^(?:days|nights)$|length|duration",
     "code": r"number|id|code|zip|postcode|pin|reference|digits",
     "money": r"amount|price|cost|budget|how much|salary|income",
     "date": r"date|day|weekday|dob|birthday",
     "time": r"time|hour|slot",
-    "person": rf"^name$|surname|(?:{_SOMEONE}) (?:s )?name|name (?:of|for) (?:the )?(?:{_SOMEONE})|^(?:recipient|receiver|payee)$",
+    "person": rf"^name$|surname|(?:{_SOMEONE}) (?:s )?name|name (?:of|for) (?:the )?(?:{_SOMEONE})|"
+    r"^(?:recipient|receiver|payee)$",
     "message": r"message|notes?|comments?|feedback|description|details|instructions|question|summary",
     "reason": r"reason|problem|issue|symptoms?|complaint|purpose|concern|why",
     "title": r"^(?!.*\b(?:city|town|location|station|airport)\b).*(?:name|title)",
@@ -40,13 +43,16 @@ _ASKED_BY = {
     "reason": r"why|what brings|what (?:\w+ ){0,4}(?:for|wrong|problem|matter|about)",
 }
 STARTS = r"from|origin\w*|depart\w*|leav\w+|start\w*|begin\w*|pick ?(?:\w+ )?up|check(?:ing)? ?in|outbound|source"
-ENDS = r"to|destination|ends?|ending|until|till|through|return\w*|back|drop ?(?:\w+ )?off|check(?:ing)? ?out|going|visit\w*|arrival|last day"
+ENDS = (
+    r"to|destination|ends?|ending|until|till|through|return\w*|back|drop ?(?:\w+ )?off|check(?:ing)? ?out|going|"
+    r"visit\w*|arrival|last day|recipient|receiv\w+"
+)
 _SAME_THING = (
     "people person persons guest seat ticket passenger traveler traveller rider adult party us diner group",
     "day night stay duration",
     "bed bedroom",
     "bath bathroom",
-    "food cuisine restaurant dish meal",
+    "food cuisine restaurant dish meal pizza",
     "movie film",
     "song track",
     "bag luggage suitcase",
@@ -87,7 +93,7 @@ def read_field(field: CollectedField) -> Sought:
         sorts = (sort for text in (name, head) for sort, form in _SORTS.items() if re.search(rf"\b(?:{form})\b", text))
         sort = next(sorts, "thing")
         if sort in ("title", "person") and description and not re.search(rf"\b(?:{_SOMEONE})\b", name):
-            sort = "person" if re.search(rf"\b(?:{_SOMEONE})\b|^(?:the |a )?name\b(?! of)", description) else "title"
+            sort = "person" if re.search(rf"\b(?:{_SOMEONE})\b|name (?:for|on) the", description) else "title"
     own = stems(f"{name} {description}")
     counted = _with_synonyms(stems(name) - {"number", "num", "count"}) | stems(" ".join(description.split()[:4]))
     return Sought(field, sort, description or name, _with_synonyms(own), counted, _direction(name, description))

@@ -10,34 +10,40 @@ from voiceflow.providers.understanding.words import FILLER, GRAMMAR, stem, word_
 
 _ERRANDS = word_set("""
     book reserve send transfer pay buy rent order play watch listen hear eat serve serves serving leave leaving depart
-    departing travel travelling traveling fly flying head heading headed visit visiting stay staying arrive arriving live
-    living ride drive start starting schedule show prefer place places speaking name names spelled clearly deliver delivered
+    departing travel travelling traveling fly flying head heading headed visit visiting stay staying arrive arriving
+    live living ride drive start starting schedule show prefer place places speaking name names spelled clearly
+    deliver delivered
 """)
 _STREET = (
     "street|st|avenue|ave|road|rd|boulevard|blvd|drive|dr|lane|ln|way|court|ct|place|plaza|square|terrace|parkway|"
     "highway|circle|close|crescent|real|broadway|expressway|center|trail"
 )
 _ADDRESS = (
-    rf"\b(?:\d+[a-z]?|{BELOW_100}(?: (?:hundred|oh|{BELOW_100}))*) (?:(?!(?:to|for|at|in|on|and|of|people|the)\b)[\w.'-]+ ){{1,4}}"
-    rf"(?:{_STREET})\b(?: (?:{_STREET}|north|south|east|west)\b)?(?:,? (?:#|(?:suite|apt|apartment|unit|flat) )\w+| \d+$)?"
+    rf"\b(?:\d+[a-z]?|{BELOW_100}(?: (?:hundred|oh|{BELOW_100}))*) (?:(?!(?:to|for|at|in|on|and|of|people|"
+    rf"the)\b)[\w.'-]+ ){{1,4}}"
+    rf"(?:{_STREET})\b(?: (?:{_STREET}|north|south|east|west)\b)?(?:,? (?:#|"
+    r"(?:suite|apt|apartment|unit|flat) )\w+| \d+$)?"
 )
 _NAME_GIVEN = r"\b(?:name(?:['’]?s| is)|call me|under(?: the name)?) ([^\W\d][\w'’.-]*(?: [^\W\d][\w'’-]*){0,3})"
 _ALSO_NAMES = word_set("will may hope an he do so")
 
-PLACES = tuple(
-    "Chicago, Denver, Portland, San Diego, Sacramento, Oakland, Palo Alto, Santa Barbara, Springfield, Fairview, "
-    "Brooklyn, Houston, Vancouver, Manchester, Paris, Berlin, Sydney, Mumbai, Lagos, Tokyo, LA, NYC, Walnut Grove".split(
-        ", "
-    )
-)
-PEOPLE = tuple(
-    "John, Maria, Priya, Ahmed, Wei, Emma, Carlos, Olivia, Tom, Aisha, Raj, Sarah Johnson, David Lee, Ana Garcia, "
-    "Michael Brown, Chidi Okeke, Yuki Tanaka, Patel, Smith, Kowalski".split(", ")
-)
-COMMON_NOUNS = tuple(
-    "appointment, ticket, money, food, problem, room, car, account, weather, event, pain, question, pizza, bill, "
-    "apartment, trip, morning, cheap, tired, busy, friend, parking, flight, music, doctor, table".split(", ")
-)
+
+def _members(names: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in names.split(","))
+
+
+PLACES = _members("""
+    Chicago, Denver, Portland, San Diego, Sacramento, Oakland, Palo Alto, Santa Barbara, Springfield, Fairview,
+    Brooklyn, Houston, Vancouver, Manchester, Paris, Berlin, Sydney, Mumbai, Lagos, Tokyo, LA, NYC, Walnut Grove
+""")
+PEOPLE = _members("""
+    John, Maria, Priya, Ahmed, Wei, Emma, Carlos, Olivia, Tom, Aisha, Raj, Sarah Johnson, David Lee, Ana Garcia,
+    Michael Brown, Chidi Okeke, Yuki Tanaka, Patel, Smith, Kowalski
+""")
+COMMON_NOUNS = _members("""
+    appointment, ticket, money, food, problem, room, car, account, weather, event, pain, question, pizza, bill,
+    apartment, trip, morning, cheap, tired, busy, friend, parking, flight, music, doctor, table
+""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +78,7 @@ def phrases_in(text: str, words: Sequence[Word], taken: Sequence[Mention]) -> It
         joins = bool(
             run and run[-1].proper and following and following.proper and word.plain in ("of", "the", "de", "&")
         )
-        wanted = free and (word.proper or joins or (word.plain not in FILLER and word.plain not in _ERRANDS))
+        wanted = free and (word.proper or joins or not (word.plain in FILLER or word.plain in _ERRANDS))
         if run and not (wanted and _adjacent(text, run[-1], word, joins)):
             yield run
             run = []
@@ -101,8 +107,11 @@ def addresses_in(text: str) -> Iterator[Mention]:
     return (Mention(match[0], *match.span()) for match in pattern(_ADDRESS).finditer(text))
 
 
-def names_given_in(text: str) -> Iterator[Mention]:
-    """What follows "my name is", even if it is also a common word."""
+def names_given_in(text: str, *, alone: bool) -> Iterator[Mention]:
+    """What follows "my name is", common word or not. With `alone`, two or three capitalised words will do."""
+    whole = re.fullmatch(r"((?:[A-Z][\w'’-]+ ){1,2}[A-Z][\w'’-]+)\.?", text) if alone else None
+    if whole and not FILLER & set(plain_words(text).split()) - _ALSO_NAMES:
+        yield Mention(whole[1], *whole.span(1))
     for match in pattern(_NAME_GIVEN).finditer(text):
         name: list[str] = []
         for word in match[1].split():

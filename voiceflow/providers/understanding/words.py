@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Protocol
 
+from voiceflow.flow.numbers import pattern
 from voiceflow.flow.yes_no import plain_words
 
 
@@ -20,24 +21,29 @@ GRAMMAR = word_set("""
     under between after before until till through towards within via per what whats which who whos whom whose when
     where wheres why how hows some any all each every both either neither none something anything someone anyone
     somebody somewhere anywhere everything nothing one ones else other another also too very really quite just only
-    even still again now yet already instead rather actually maybe perhaps probably please thanks thank yes yeah yep yup
-    nope nah ok okay oh um uh er erm hmm ah well hi hello hey sorry lets let
+    even still again now yet already instead rather actually maybe perhaps probably please thanks thank yes yeah yep
+    yup nope nah ok okay oh um uh er erm hmm ah well hi hello hey sorry lets let
 """)
 EVERYDAY = word_set("""
-    want wants wanted wanting wanna need needs needed like likes liked love prefer preferred preferably wish wishes hope
-    hoping get gets getting got go goes going gonna gone make makes making made take takes taking find finding look looks
-    looking search searching see try trying check give gives gave given tell told say says said know think thinking
-    thought guess suppose mean meant feel feeling help use put set keep come coming ask asks asked call calls calling
-    called named sure fine good great nice perfect best better right wrong correct alright cool interested plan planning
-    work works sound sounds suit suits possible available kind sort type thing things stuff bit lot much many more most
-    way able course definitely certainly absolutely exactly specifically currently located close nearby change changed
-    switch mind mood fancy wait choose pick ideally ideal caller callers user users customer
+    want wants wanted wanting wanna need needs needed like likes liked love prefer preferred preferably wish wishes
+    hope hoping get gets getting got go goes going gonna gone make makes making made take takes taking find finding
+    look looks looking search searching see try trying check give gives gave given tell told say says said know think
+    thinking thought guess suppose mean meant feel feeling help use put set keep come coming ask asks asked call calls
+    calling called named sure fine good great nice perfect best better right wrong correct alright cool interested
+    plan planning work works sound sounds suit suits possible available kind sort type thing things stuff bit lot much
+    many more most way able course definitely certainly absolutely exactly specifically currently located close nearby
+    change changed switch mind mood fancy wait choose pick ideally ideal caller callers user users customer
 """)
 FILLER = GRAMMAR | EVERYDAY
+_PHRASAL = re.compile(r"\b(pick|check|drop|take|top)(?:ing|ed)? (?:it |them )?(up|off|out|away)\b")
 NEGATION = re.compile(
     r"\b(?:not|no|non|never|none|neither|nothing|without|cannot|unable|(?:do|does|did|is|are|was|were|has|have|ca|wo|"
     r"would|could|should)nt)\b"
 )
+
+
+def has(form: str, words: str) -> bool:
+    return bool(pattern(form).search(words))
 
 
 def stem(word: str) -> str:
@@ -47,7 +53,8 @@ def stem(word: str) -> str:
 
 
 def content_words(text: str) -> list[str]:
-    return [word for word in plain_words(text).split() if word not in FILLER]
+    words = _PHRASAL.sub(r"\1\2", plain_words(text))
+    return [word for word in words.split() if word not in FILLER]
 
 
 def stems(text: str) -> frozenset[str]:

@@ -1,0 +1,112 @@
+from pathlib import Path
+
+import pytest
+
+from tests.support.deciding import option, request
+from voiceflow.engine.record import Usage
+from voiceflow.evals.decision_cases import read_cases
+from voiceflow.evals.decision_scores import report, run_case
+from voiceflow.flow.model import Agent, CollectedField, ModelChoice
+from voiceflow.providers.local import embeddings
+from voiceflow.providers.local.decisions import LocalDecisionModel
+
+EVERYDAY = Path(__file__).parents[3] / "bench" / "cases" / "everyday.jsonl"
+BOOK = option("book", "The caller wants an appointment")
+
+
+async def decide(options, *said, **more):
+    return await anext(LocalDecisionModel().decide(request(options, *said, **more), Usage()))
+
+
+async def test_everyday_turns_are_decided_well_and_confidence_means_something():
+    scores = report([await run_case(case, LocalDecisionModel(), ModelChoice()) for case in read_cases(EVERYDAY)])
+    assert scores["accuracy"] >= 0.93
+    assert scores["wrong_moves"] <= 0.025
+    assert scores["field_accuracy"] >= 0.97
+    assert scores["reliability"][-1]["accuracy"] >= 0.97
+
+
+async def test_the_rest_of_an_answer_takes_the_path_that_waited_for_it():
+    options = [
+        option("book", "The caller wants to book an appointment", "day:date"),
+        option("move", "The caller wants to reschedule", "day:date"),
+    ]
+    decision = await decide(options, "How can I help?", "I need to move my appointment", "How can I help?", "Friday")
+    assert (decision.choice, decision.values) == ("move", {"day": "2027-01-08"})
+
+
+async def test_a_bare_word_fills_the_field_that_is_still_missing():
+    options = [option("next", "The caller gave their details", "name", "city")]
+    decision = await decide(options, "Your name and city?", "Austin", known={"name": "Ann Lee"})
+    assert decision.values == {"city": "Austin"}
+
+
+async def test_a_phone_number_may_come_in_parts():
+    options = [option("next", "The caller gave their number", "phone:phone")]
+    decision = await decide(options, "Your number?", "four one five", "Your number?", "five five five oh one two three")
+    assert decision.values == {"phone": "+14155550123"}
+
+
+@pytest.mark.parametrize(
+    ("said", "values"),
+    [
+        ("Hi, this is Dana Reyes, I'd like an appointment on Friday", {"name": "Dana Reyes", "day": "2027-01-08"}),
+        ("I need an appointment, my tooth has hurt since Monday", {}),
+        ("I'd like to book a cleaning", {}),
+    ],
+)
+async def test_only_values_that_are_plainly_offered_are_volunteered(said, values):
+    later = (CollectedField(name="name"), CollectedField(name="day", type="date"), CollectedField(name="reason"))
+    decision = await decide([BOOK], "How can I help?", said, volunteered=later)
+    assert (decision.choice, decision.values) == ("book", values)
+
+
+async def test_an_urgent_option_wins_over_one_that_also_fits():
+    urgent = option("help", "The caller describes a medical emergency", urgent=True, anywhere=True)
+    decision = await decide([BOOK, urgent], "How can I help?", "I want an appointment, I have chest pain")
+    assert decision.choice == "help"
+
+
+async def test_examples_teach_what_a_condition_does_not_say():
+    said = ("How can I help?", "the lights are out on our whole street")
+    assert (await decide([option("fault", "Code seven")], *said)).choice == "stay"
+    assert (
+        await decide([option("fault", "Code seven", examples=("All my lights went out",))], *said)
+    ).choice == "fault"
+
+
+@pytest.mark.parametrize(
+    ("said", "choice", "values"),
+    [
+        ("yes, but make it Monday", "change", {"day": "2027-01-11"}),
+        ("no, five guests", "change", {"guests": 5}),
+        ("No, my name is Anne Leigh", "change", {"name": "Anne Leigh"}),
+        ("Yes, Friday is right", "yes", {}),
+        ("yes, well, actually no", "no", {}),
+        ("yes if it's free", "stay", {}),
+        ("yes, wait", "stay", {}),
+    ],
+)
+async def test_a_read_back_is_confirmed_only_without_reservation(said, choice, values):
+    options = [
+        option("yes", "The caller agrees that the details are right, with no change"),
+        option("no", "The caller says no, and does not want to go ahead"),
+        option("change", "The caller changes or corrects a detail", "name", "day:date", "guests:number"),
+    ]
+    decision = await decide(
+        options, "Let me confirm: name Ann Lee, day Friday, January 8, 2027, guests 4. Is that right?", said
+    )
+    assert (decision.choice, decision.values) == (choice, values)
+
+
+async def test_no_model_is_loaded_for_an_agent_without_ai_paths_or_for_a_plain_yes(monkeypatch):
+    monkeypatch.setattr(embeddings, "load", lambda: pytest.fail("the model was loaded"))
+    agent = Agent(name="a", first_step="bye", steps=[{"id": "bye", "type": "line", "say": "Bye", "tool": "hang_up"}])
+    await LocalDecisionModel().prepare(agent)
+    assert (await decide([option("go", "The caller agrees")], "Ready?", "yes")).choice == "go"
+
+
+def test_embeddings_put_like_sentences_together():
+    fee, price, weather = embeddings.embed(["What is the fee?", "How much does it cost?", "It is raining. " * 500])
+    assert fee @ fee == pytest.approx(1, abs=1e-4)
+    assert fee @ price > fee @ weather + 0.3

@@ -1,0 +1,119 @@
+"""Candidates for free-text fields: people, places, titles, things, reasons and messages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from voiceflow.flow.numbers import pattern
+from voiceflow.providers.understanding.fields import Sought
+from voiceflow.providers.understanding.phrases import COMMON_NOUNS, PEOPLE, PLACES, names_given_in, trimmed
+from voiceflow.providers.understanding.scene import Found, Scene
+from voiceflow.providers.understanding.words import content_words, has, stems
+
+_LEAD_IN = (
+    r"^(?:(?:well|um+|uh+|so|yes|yeah|hi|hello|oh|okay|ok|just|i think|it['’]?s|it is|because|about|for|"
+    r"i['’]?m calling|i(?:['’]?ve| have)(?: had| got| been having)?|i(?:['’]?m| am) having|"
+    r"i (?:just )?(?:need|want|got)|"
+    r"i(?:['’]?d| would) like|an?|some)\b(?![-'’])[ ,]*)+"
+)
+_TAIL = r",? (?:since|please|thanks|and (?:i|my) (?:need|want|name))\b|[.!]*$"
+_SOMEONE_ELSE = r"recipient|receiver|payee|doctor|dentist|therapist|stylist"
+_JOINERS = {
+    "thing": (", ", " and ", ", and "),
+    "title": (
+        " and ",
+        " of ",
+        " the ",
+        " of the ",
+        " and the ",
+        " in the ",
+        " on the ",
+        " a ",
+        " my ",
+        " your ",
+        " to ",
+    ),
+}
+
+
+def statement(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
+    """The turn itself. It claims no words, since a day or a name inside it may fill another field."""
+    turn = scene.turn
+    if not asked or turn.evasive or not content_words(turn.rest):
+        return
+    if sought.sort == "message":
+        yield Found(scene.request.utterance.strip(), 0, 0, 0.62)
+    elif not turn.question and (reason := pattern(_TAIL).split(pattern(_LEAD_IN).sub("", scene.text))[0]):
+        yield Found(reason, 0, 0, 0.62)
+
+
+def names(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
+    if sought.sort == "person" and (given := list(names_given_in(scene.text, alone=asked))):
+        score = 0.6 if has(_SOMEONE_ELSE, sought.field.name) and not asked else 0.95
+        yield from (_part_of_name(sought, Found(*name, score)) for name in given)
+        return
+    if sought.sort == "place" and not has(r"\b(?:city|town)\b", sought.about):
+        for address in scene.addresses:
+            town = re.match(r"(?:, | in )[A-Z]\w+(?:,? (?:[A-Z]\w+|\d{5}))*", scene.text[address.end :])
+            end = address.end + (town.end() if town else 0)
+            yield Found(scene.text[address.start : end], address.start, end, 0.95)
+    for phrase in () if scene.turn.evasive else scene.phrases:
+        # "Kansas City" keeps its last word.
+        if run := trimmed(phrase, sought.own_stems - stems("city") if len(phrase) > 1 else sought.own_stems):
+            found = Found(
+                scene.text[run[0].start : run[-1].end],
+                run[0].start,
+                run[-1].end,
+                0.25 + 0.25 * asked + 0.1 * run[0].proper,
+            )
+            found = replace(found, score=_score(scene, sought, found, labelled=len(run) < len(phrase)))
+            yield _part_of_name(sought, found) if sought.sort == "person" else _joined(scene, sought, found)
+
+
+def _score(scene: Scene, sought: Sought, found: Found, *, labelled: bool) -> float:
+    turn, said, before, after = scene.turn, str(found.value), scene.before(found, 2), scene.after(found, 1)
+    place, person, common = (
+        scene.likeness.typical(said.lower(), members) for members in (PLACES, PEOPLE, COMMON_NOUNS)
+    )
+    score = found.score + 0.08 * (len(scene.phrases) == 1) - 0.3 * (turn.question and not turn.request)
+    if stems(said) <= scene.question_stems and " or " not in scene.question_words:
+        score -= 0.2
+    if sought.sort == "place":
+        cued = has(r"\b(?:in|to|from|near|around|at|of|visiting|leaving)(?: the)?$", before)
+        return min(0.92, score + 0.2 * cued + _clipped(1.5 * (place - max(common, person - 0.1))))
+    if sought.sort == "person":
+        cued = has(r"\b(?:im|i am|this is|its|it is|to|with|for|from|dr|doctor)$", before) or after in (
+            "here",
+            "speaking",
+        )
+        return min(0.92, score + 0.15 * cued + _clipped(1.5 * (person - max(common, place - 0.1))))
+    labelled = labelled or bool(sought.own_stems & stems(f"{before} {after}")) or before.endswith(("called", "named"))
+    score += 0.15 * labelled + 0.5 * (scene.likeness.nearest(said, (sought.about,)) - 0.2)
+    if has(r"\b(?:in|near|around|from|to)$", before):
+        score -= max(0, _clipped(2 * (place - max(common, person) - 0.05)))
+    elif sought.sort == "thing":
+        score -= max(0, _clipped(place - max(common, person) - 0.15))
+    return min(0.8, score)
+
+
+def _clipped(evidence: float) -> float:
+    return max(-0.35, min(0.35, evidence))
+
+
+def _joined(scene: Scene, sought: Sought, found: Found) -> Found:
+    """With the phrases that follow, as in "ham, olives and onions" or "lord of the rings"."""
+    end = found.end
+    for phrase in scene.phrases:
+        if phrase[0].start > end and scene.text[end : phrase[0].start].lower() in _JOINERS.get(sought.sort, ()):
+            end = phrase[-1].end
+    return Found(scene.text[found.start : end], found.start, end, found.score + 0.15 * (end > found.end))
+
+
+def _part_of_name(sought: Sought, found: Found) -> Found:
+    """Of a full name, the part that a first-name or last-name field wants."""
+    first, _, last = str(found.value).partition(" ")
+    if last and has(r"^(?:first|given)", sought.field.name):
+        return replace(found, value=first, end=found.start + len(first))
+    if last and has(r"^(?:last|sur|family)", sought.field.name):
+        return replace(found, value=last, start=found.end - len(last))
+    return found
