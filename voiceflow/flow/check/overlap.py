@@ -14,7 +14,7 @@ from typing import Any, get_args
 
 from voiceflow.flow.check.fields import Domain
 from voiceflow.flow.model import Op, Path, Rule
-from voiceflow.flow.rules import as_boolean, as_number, as_text, holds, precedence
+from voiceflow.flow.rules import as_boolean, as_number, as_text, holds, is_filled, precedence
 from voiceflow.flow.templates import names_in
 
 Box = dict[tuple[Hashable, int], int]
@@ -26,6 +26,7 @@ _OPS = frozenset(get_args(Op))
 _OPPOSITES = {"ne": "eq", "not_in": "in", "not_contains": "contains"}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
 _MISSING_BIT = 1
+_FILLED = Rule.model_construct(field="", op="filled")
 
 
 class Overlap:
@@ -61,7 +62,7 @@ class Overlap:
         for field, its_rules in by_field.items():
             domain = self._domains.get(field, Domain())
             sampled = [rule for rule in its_rules[:MAX_RULES_A_FIELD] if _can_sample(rule, domain)]
-            masks, everything = self._sampled_masks(domain, sampled)
+            (filled, *masks), everything = self._sampled_masks(domain, [_FILLED, *sampled])
             for rule, mask in zip(sampled, masks, strict=True):
                 boxes[id(rule)] = {(field, everything): mask}
             for rule in its_rules:
@@ -69,7 +70,9 @@ class Overlap:
                     # A question of its own, whose answer is yes, no, or neither (a template with no value).
                     question = (field, _OPPOSITES.get(rule.op, rule.op), repr(rule.value))
                     boxes[id(rule)] = {(question, 0b111): 0b010 if rule.op in _OPPOSITES else 0b001}
-                    if rule.op != "empty" and not domain.always_set:
+                    if rule.op == "contains" and is_filled(rule.value) and not any(names_in(rule.value)):
+                        boxes[id(rule)][field, everything] = filled
+                    elif rule.op != "empty" and not domain.always_set:
                         boxes[id(rule)][field, everything] = everything & ~_MISSING_BIT
         return boxes
 

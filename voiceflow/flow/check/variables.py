@@ -96,7 +96,7 @@ def _names_read_by(tool: Tool) -> list[str]:
 
 
 class _Routes:
-    """For each step, a bit mask of the names that some route to it leaves unset. `_back` only revisits: it adds none."""
+    """For each step, a bit mask of the names that some route leaves unset. `_back` only revisits: it adds none."""
 
     def __init__(self, subject: Subject, names: set[str]) -> None:
         self._subject, graph = subject, subject.graph

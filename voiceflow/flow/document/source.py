@@ -34,7 +34,7 @@ def duplicate_key(key: str, position: Position, first: Position) -> DocumentErro
 
 def whole_number(digits: str) -> int | str:
     """Past 64 bits it is an identifier, not a quantity, and databases would refuse it as a number."""
-    return int(digits) if len(digits) <= 18 else digits
+    return int(digits) if len(digits.removeprefix("-")) <= 18 else digits
 
 
 def decimal_number(digits: str) -> float | str:

@@ -98,10 +98,11 @@ def _collecting(path: Json, fields: list[Json]) -> Json:
 def _pass_through_lead_ins(draft: Draft) -> None:
     lead_ins = draft.lead_ins
     draft.first_step = lead_ins.get(draft.first_step, draft.first_step)
-    for owner, paths in zip([*draft.steps, None], _path_lists(draft), strict=True):
+    for owner, paths in zip([*draft.steps, ""], _path_lists(draft), strict=True):
         for path in paths:
-            if (lead_in := lead_ins.get(path["to"])) and lead_in != owner:
-                path["to"] = lead_in
+            if path["to"] in lead_ins:
+                stays = path["type"] == "always" and draft.sources.get(owner) is draft.sources[path["to"]]
+                path["to"] = path["to"] if stays else lead_ins[path["to"]]
 
 
 def _break_circles(draft: Draft) -> None:
@@ -145,7 +146,7 @@ def _settle_fields(draft: Draft) -> None:
     before_set: dict[str, set[int]] = {}
     for node, paths in enumerate(_path_lists(draft)):
         for rule in (rule for path in paths for rule in path.get("rules", ())):
-            if name := sole_name(rule["field"]):
+            if name := sole_name(rule["field"]) or "":
                 root = root_of(name)
                 if root in setters and root not in before_set:
                     before_set[root] = _reached_without(graph, setters[root])

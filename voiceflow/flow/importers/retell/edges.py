@@ -6,8 +6,17 @@ from voiceflow.flow.model import BACK
 from voiceflow.flow.templates import sole_name
 
 _OPS = {
-    "==": "eq", "!=": "ne", ">": "gt", ">=": "gte", "<": "lt", "<=": "lte", "exists": "filled",
-    "not_exist": "empty", "not_exists": "empty", "contains": "contains", "not_contains": "not_contains",
+    "==": "eq",
+    "!=": "ne",
+    ">": "gt",
+    ">=": "gte",
+    "<": "lt",
+    "<=": "lte",
+    "exists": "filled",
+    "not_exist": "empty",
+    "not_exists": "empty",
+    "contains": "contains",
+    "not_contains": "not_contains",
 }
 _MIRRORED = {"gt": "lt", "gte": "lte", "lt": "gt", "lte": "gte", "contains": "in", "not_contains": "not_in"}
 _UNWRITTEN = ("", "describe the transition condition")
