@@ -37,7 +37,7 @@ def decode(audio: bytes | bytearray, audio_format: AudioFormat) -> Samples:
     """Half a sample at the end is left out."""
     if audio_format.encoding == "mulaw":
         return _MULAW_LEVELS.take(np.frombuffer(audio, np.uint8))
-    return np.divide(np.frombuffer(audio, "<i2", len(audio) // 2), FULL_SCALE, dtype=np.float32)
+    return np.frombuffer(audio, "<i2", len(audio) // 2).astype(np.float32) / np.float32(FULL_SCALE)
 
 
 def encode(samples: Samples, audio_format: AudioFormat) -> bytes:

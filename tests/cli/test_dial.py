@@ -45,7 +45,8 @@ async def test_the_example_takes_a_booking_by_voice_with_no_keys(tmp_path, consu
         assert code == 0, output + errors
         (record,) = await eventually(lambda: consumer.verified)
 
-    assert len(re.findall(r"Turn \d .*waited \d+ ms", output)) == 3 and output.endswith("The agent hung up.\n")
+    assert output.endswith("The agent hung up.\n"), record["transcript"]
+    assert len(re.findall(r"Turn \d .*waited \d+ ms", output)) == 3
     assert (record["type"], record["status"], record["step_path"][-1]) == ("call.ended", "completed", "booked")
     day = date.fromisoformat(record["collected_fields"].pop("day"))
     assert (day - date.fromisoformat(record["started_at"][:10])).days in (1, 2)  # The call may span midnight.

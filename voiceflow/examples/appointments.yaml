@@ -82,7 +82,7 @@ steps:
         collect:
           - {name: day, type: date, description: The day of the visit, required: false}
           - {name: time, type: time, description: The time of the visit, required: false}
-      - {type: ai, to: start_again, when: The caller says no and gives no correction}
+      - {type: ai, to: start_again, when: The caller says the details are wrong}
 
   - id: start_again
     type: line
