@@ -1,0 +1,11 @@
+import type { components } from "./generated/schema";
+
+export type Schemas = components["schemas"];
+
+export type AgentSummary = Schemas["AgentSummary"];
+export type AgentView = Schemas["AgentView"];
+export type Finding = Schemas["FindingView"];
+export type Imported = Schemas["ConvertedFlow"];
+export type CallRecord = Schemas["RecordView"];
+export type CallView = Schemas["CallDetail"];
+export type Campaign = Schemas["CampaignView"];

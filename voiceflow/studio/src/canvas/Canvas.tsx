@@ -1,0 +1,91 @@
+import "@xyflow/react/dist/style.css";
+import "./canvas.css";
+
+import { useComputedColorScheme } from "@mantine/core";
+import { Background, Controls, EdgeLabelRenderer, MiniMap, ReactFlow, type ReactFlowProps } from "@xyflow/react";
+import { useMemo, useState } from "react";
+
+import type { Agent, Position } from "../agent/types";
+import { type Card, cardsOf, type Line, linesOf, reuser } from "./elements";
+import { cardPositions } from "./layout";
+import { type Marks, NOTHING, type Selection } from "./marks";
+import { ArrowHead, LabelLayer, PathLine } from "./PathLine";
+import { StepCard } from "./StepCard";
+import { useCamera } from "./useCamera";
+
+const CARD_TYPES = { card: StepCard };
+const LINE_TYPES = { line: PathLine };
+const CARDS_ALWAYS_DRAWN = 60;
+const WORDS = {
+  "node.a11yDescription.default": "Press Enter to open this step.",
+  "node.a11yDescription.keyboardDisabled": "Press Enter to open this step, then the arrow keys to move it.",
+  "edge.a11yDescription.default": "Press Enter to open this path.",
+};
+
+interface Props extends ReactFlowProps<Card, Line> {
+  agent: Agent;
+  marks: Marks;
+  selection?: Selection;
+  /** The card to keep in view. */
+  focus?: string;
+  /** Cards that are being dragged, and where they are now. */
+  moving?: Map<string, Position>;
+}
+
+/** Draws a flow, inside a ReactFlowProvider. It changes nothing unless it is given React Flow's handlers. */
+export function Canvas({ agent, marks, selection = NOTHING, focus, moving, children, ...handlers }: Props) {
+  const resting = useMemo(() => cardPositions(agent), [agent]);
+  const [reuse] = useState(() => ({ cards: reuser<Card>(), lines: reuser<Line>() }));
+  const [cards, lines] = useMemo(() => {
+    const positions = moving ? new Map([...resting, ...moving]) : resting;
+    return [
+      reuse.cards(cardsOf(agent, positions, marks, selection)),
+      reuse.lines(linesOf(agent, positions, marks, selection)),
+    ];
+  }, [agent, resting, moving, marks, selection, reuse]);
+  const [labelLayer, setLabelLayer] = useState<HTMLElement | null>(null);
+  const selectable = Boolean(handlers.onNodesChange);
+  useCamera(resting, agent.first_step, focus);
+
+  return (
+    <LabelLayer value={labelLayer}>
+      <ReactFlow
+        aria-label="Flow"
+        nodes={cards}
+        edges={lines}
+        nodeTypes={CARD_TYPES}
+        edgeTypes={LINE_TYPES}
+        colorMode={useComputedColorScheme("light", { getInitialValueInEffect: false })}
+        ariaLabelConfig={WORDS}
+        onlyRenderVisibleElements={cards.length > CARDS_ALWAYS_DRAWN}
+        minZoom={0.1}
+        maxZoom={1.5}
+        deleteKeyCode={null}
+        nodesDraggable={false}
+        nodesConnectable={false}
+        elementsSelectable={selectable}
+        nodesFocusable={selectable}
+        edgesFocusable={selectable}
+        zoomOnDoubleClick={false}
+        panOnScroll
+        attributionPosition="bottom-center"
+        {...handlers}
+      >
+        <ArrowHead />
+        <EdgeLabelRenderer>
+          <div ref={setLabelLayer} />
+        </EdgeLabelRenderer>
+        <Background gap={20} size={1.2} />
+        <Controls showInteractive={false} />
+        <MiniMap
+          pannable
+          zoomable
+          ariaLabel="Map of the flow"
+          nodeBorderRadius={16}
+          style={{ width: 132, height: 92 }}
+        />
+        {children}
+      </ReactFlow>
+    </LabelLayer>
+  );
+}

@@ -1,0 +1,100 @@
+import { Menu } from "@mantine/core";
+import { type EdgeChange, type NodeChange, type OnConnectEnd, useReactFlow } from "@xyflow/react";
+import { type ReactNode, useCallback, useState } from "react";
+
+import { STEP_KINDS } from "../agent/kinds";
+import { ANYWHERE } from "../agent/names";
+import type { Position } from "../agent/types";
+import { select, useDraft } from "../builder/draft";
+import { useReadOnly } from "../builder/useAgentSlot";
+import { Canvas } from "../canvas/Canvas";
+import { CARD } from "../canvas/geometry";
+import { type Marks, NOTHING } from "../canvas/marks";
+import { addPath, leadToNewStep, moveSteps } from "./commands";
+import { KindItems } from "./KindItems";
+
+function applySelection(changes: NodeChange[]) {
+  const selections = changes.filter((change) => change.type === "select");
+  if (!selections.length) return;
+  const { selection } = useDraft.getState();
+  const steps = new Set(selection.path === undefined ? selection.steps : []);
+  for (const { id, selected } of selections) steps[selected ? "add" : "delete"](id);
+  if (steps.size || selection.path === undefined) select({ steps: [...steps] });
+}
+
+function applyPathSelection(changes: EdgeChange[]) {
+  const chosen = changes.find((change) => change.type === "select" && change.selected);
+  const [, owner, index] = (chosen && "id" in chosen && /^(.*)\/(\d+)$/.exec(chosen.id)) || [];
+  // A box drawn round several steps also catches their lines; the steps are what was meant.
+  if (owner !== undefined && !document.querySelector(".react-flow__selection"))
+    select({ steps: [owner], path: Number(index) });
+}
+
+const clearSelection = () => select(NOTHING);
+
+export function EditableCanvas({ marks, children }: { marks: Marks; children: ReactNode }) {
+  const { agent, selection } = useDraft();
+  const editable = !useReadOnly();
+  const flow = useReactFlow();
+  const [moving, setMoving] = useState<Map<string, Position>>();
+  const [looseEnd, setLooseEnd] = useState<{ from: string } & Position>();
+
+  const onNodesChange = useCallback((changes: NodeChange[]) => {
+    applySelection(changes);
+    const moves = changes.filter((change) => change.type === "position");
+    if (!moves.length) return;
+    const moved = new Map(moves.map((move) => [move.id, move.position!]));
+    const dragging = moves.some((move) => move.dragging);
+    setMoving(dragging ? moved : undefined);
+    if (!dragging) moveSteps(moved);
+  }, []);
+
+  // A line can be dropped on any part of a card. Dropped on the ground, it offers a new step.
+  const onConnectEnd = useCallback<OnConnectEnd>((event, { fromNode }) => {
+    const { clientX: x, clientY: y } = "changedTouches" in event ? event.changedTouches[0]! : event;
+    const to = document.elementFromPoint(x, y)?.closest<HTMLElement>(".react-flow__node")?.dataset.id;
+    if (!fromNode || to === fromNode.id || to === ANYWHERE) return;
+    if (to === undefined) setLooseEnd({ from: fromNode.id, x, y });
+    else addPath(fromNode.id, to);
+  }, []);
+
+  return (
+    <>
+      <Canvas
+        agent={agent}
+        marks={marks}
+        selection={selection}
+        focus={selection.steps.length === 1 ? selection.steps[0] : undefined}
+        moving={moving}
+        nodesDraggable={editable}
+        nodesConnectable={editable}
+        connectOnClick={false}
+        onNodesChange={onNodesChange}
+        onEdgesChange={applyPathSelection}
+        onPaneClick={clearSelection}
+        onConnectEnd={onConnectEnd}
+      >
+        {children}
+      </Canvas>
+      {looseEnd && (
+        <Menu opened onClose={() => setLooseEnd(undefined)} position="bottom-start">
+          <Menu.Target>
+            <button
+              aria-label="New step"
+              style={{ position: "fixed", left: looseEnd.x, top: looseEnd.y, opacity: 0 }}
+            />
+          </Menu.Target>
+          <Menu.Dropdown>
+            <KindItems
+              kinds={STEP_KINDS}
+              onPick={(type) => {
+                const { x, y } = flow.screenToFlowPosition(looseEnd, { snapToGrid: true, snapGrid: [1, 1] });
+                leadToNewStep(looseEnd.from, type, { at: { x: x - CARD.width / 2, y } });
+              }}
+            />
+          </Menu.Dropdown>
+        </Menu>
+      )}
+    </>
+  );
+}

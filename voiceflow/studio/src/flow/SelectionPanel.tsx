@@ -1,0 +1,101 @@
+import { Button, Text } from "@mantine/core";
+import { Asterisk, ChevronLeft, Copy, Trash2, X } from "lucide-react";
+
+import { PATH_KINDS, STEP_KINDS } from "../agent/kinds";
+import { ANYWHERE } from "../agent/names";
+import { placeName } from "../agent/summaries";
+import { select, useDraft } from "../builder/draft";
+import { SidePanel } from "../builder/SidePanel";
+import { useAgentSlot } from "../builder/useAgentSlot";
+import { NOTHING } from "../canvas/marks";
+import { CheckReport } from "../check/Check";
+import { FindingsHere } from "../check/Findings";
+import { ownerOf } from "../check/verdict";
+import { PathForm } from "../forms/PathForm";
+import { StepForm } from "../forms/StepForm";
+import { IconButton } from "../ui/IconButton";
+import { Emblem } from "../ui/Tag";
+import { deleteSelection, duplicateSelection } from "./commands";
+import { PathList } from "./PathList";
+
+/** The form for what is selected; with nothing selected, Check's findings. */
+export function SelectionPanel() {
+  const [agent, slot] = useAgentSlot();
+  const { steps: ids, path: pathIndex } = useDraft((draft) => draft.selection);
+  const owner = ids[0] ?? "";
+  const stepIndex = agent.steps.findIndex((step) => step.id === owner);
+  const step = slot.at("steps").item(stepIndex);
+  const paths = owner === ANYWHERE ? slot.at("anywhere") : step.at("paths");
+  const path = pathIndex === undefined ? undefined : paths.item(pathIndex);
+
+  const close = <IconButton label="Close the panel" keys="Esc" icon={X} onClick={() => select(NOTHING)} />;
+  const actions = (noun: string) => (
+    <>
+      {!slot.readOnly && !path && (
+        <IconButton label={`Duplicate ${noun}`} keys="Ctrl D" icon={Copy} onClick={duplicateSelection} />
+      )}
+      {!slot.readOnly && <IconButton label={`Delete ${noun}`} icon={Trash2} onClick={deleteSelection} />}
+      {close}
+    </>
+  );
+  const findings = (
+    <FindingsHere about={(finding) => ownerOf(finding) === owner && (!path?.value || finding.path === pathIndex)} />
+  );
+  const pathList = <PathList slot={paths} owner={owner} step={step.value} />;
+
+  if (ids.length > 1)
+    return (
+      <SidePanel title={`${ids.length} steps`} actions={actions("steps")}>
+        <Text c="dimmed">Drag them together, or copy them and paste them into any agent.</Text>
+      </SidePanel>
+    );
+  if (path?.value) {
+    const kind = PATH_KINDS[path.value.type];
+    return (
+      <SidePanel
+        key={`${stepIndex}/${pathIndex}`}
+        title={`${kind.label} path`}
+        lead={<Emblem {...kind} />}
+        actions={actions("path")}
+      >
+        <Button
+          variant="default"
+          size="compact-xs"
+          w="fit-content"
+          leftSection={<ChevronLeft size={13} />}
+          onClick={() => select({ steps: ids })}
+        >
+          Back to {placeName(owner)}
+        </Button>
+        <PathForm slot={path} owner={owner} index={pathIndex!} step={step.value} />
+        {findings}
+      </SidePanel>
+    );
+  }
+  if (step.value) {
+    const kind = STEP_KINDS[step.value.type];
+    return (
+      <SidePanel key={stepIndex} title={kind.label} lead={<Emblem {...kind} />} actions={actions("step")}>
+        <StepForm slot={step}>
+          {pathList}
+          {findings}
+        </StepForm>
+      </SidePanel>
+    );
+  }
+  if (owner === ANYWHERE)
+    return (
+      <SidePanel title="Anywhere" lead={<Emblem icon={Asterisk} tone="grey" />} actions={close}>
+        <Text c="dimmed">
+          These paths are open on every step that waits for the caller, such as asking for a person.
+        </Text>
+        {pathList}
+        {findings}
+      </SidePanel>
+    );
+  return (
+    <SidePanel title="Check">
+      <CheckReport />
+    </SidePanel>
+  );
+}

@@ -1,0 +1,52 @@
+import { Button } from "@mantine/core";
+import { Download } from "lucide-react";
+
+import { ImportFile } from "../agents/ImportFile";
+import { answer, client } from "../api/client";
+import { useDraft } from "../builder/draft";
+import { adoptSaved, ifUnchanged } from "../builder/saving";
+import { useReadOnly } from "../builder/useAgentSlot";
+import { announce } from "../ui/dialogs";
+import { Section } from "../ui/Page";
+
+export function FileSettings() {
+  const { id, dirty } = useDraft();
+  const readOnly = useReadOnly();
+  const downloads = ["yaml", "json"].map((format) => (
+    <Button
+      key={format}
+      component="a"
+      href={`/api/agents/${id}/export?format=${format}`}
+      download
+      variant="default"
+      size="xs"
+      leftSection={<Download size={14} />}
+    >
+      {format.toUpperCase()}
+    </Button>
+  ));
+  return (
+    <>
+      <Section
+        title="Export"
+        about={`The saved draft with its knowledge, and no secrets.${dirty ? " Your unsaved changes are not in it." : ""}`}
+        actions={downloads}
+      />
+      {!readOnly && (
+        <Section
+          title="Import"
+          about="Replaces the draft, unsaved changes included. What is live stays as it is. New tools cannot write until you allow it."
+        >
+          <ImportFile
+            verb="Replace the draft"
+            keep={(body) => answer(client.POST("/api/agents/{id}/import", { ...ifUnchanged(), body }))}
+            onDone={(view) => {
+              adoptSaved(view);
+              announce("The draft was replaced.");
+            }}
+          />
+        </Section>
+      )}
+    </>
+  );
+}
