@@ -9,9 +9,10 @@ from pydantic import Field
 from sqlmodel import col, func, select, update
 
 from voiceflow.api.area import Area
-from voiceflow.api.outbound import TimeZone, moment_of, require_twilio, sender_for
+from voiceflow.api.outbound import moment_of, require_twilio, sender_for
 from voiceflow.api.request import Request
 from voiceflow.api.shapes import Body, Page, PageQuery, View
+from voiceflow.api.workspace import TimeZone
 from voiceflow.calls.switchboard import Switchboard
 from voiceflow.context import Context
 from voiceflow.flow.model import Agent

@@ -5,12 +5,12 @@ import hashlib
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import orjson
 from aiohttp import web
-from pydantic import AfterValidator, Field
+from pydantic import Field
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import select
 
@@ -21,7 +21,7 @@ from voiceflow.api.request import Request
 from voiceflow.api.shapes import Body
 from voiceflow.api.twilio_inbound import twiml_response
 from voiceflow.api.twilio_signatures import signed_form
-from voiceflow.api.workspace import _known_zone, own_number
+from voiceflow.api.workspace import TimeZone, own_number
 from voiceflow.calls.call_control import CallControl, NotConnectedError
 from voiceflow.calls.held import new_call_id
 from voiceflow.calls.outbound import Outbound, dialled_now
@@ -50,8 +50,6 @@ _REFUSALS = {
     "full": (503, "the server is taking as many calls as it may (VOICEFLOW_MAX_CALLS)"),
     "draining": (503, "the server is stopping"),
 }
-
-TimeZone = Annotated[str, AfterValidator(_known_zone)]
 
 
 class NewCall(Body):
