@@ -29,6 +29,7 @@ PEERS = {
 }
 """Each peer's framework, and the flags with which it is quickest."""
 _START_S = 120
+_IDLE_PERCENT = 15
 _NOT_INHERITED = ("VOICEFLOW_", "OPENAI_", "DEEPGRAM_", "SARVAM_", "TWILIO_")
 
 
@@ -65,7 +66,9 @@ def install(peer: str) -> Path:
             raise BenchError("installing the peers needs uv: pip install uv")
         print(f"installing {framework} into {home}", flush=True)
         subprocess.run([uv, "venv", "-q", "--allow-existing", "--python", sys.executable, home], check=True)
-        subprocess.run([uv, "pip", "install", "-q", "--python", python, "-r", requirements], check=True)
+        subprocess.run(
+            [uv, "pip", "install", "-q", "--compile-bytecode", "--python", python, "-r", requirements], check=True
+        )
         shutil.copy(requirements, installed)
     return python
 
@@ -136,10 +139,12 @@ async def running(
 
 
 async def _comes_up(bot: subprocess.Popen[str], port: int) -> bool:
-    for _ in range(_START_S * 5):
+    """Listening, and done with whatever it loads in the background."""
+    process = psutil.Process(bot.pid)
+    for _ in range(_START_S):
         if bot.poll() is not None:
             return False
-        if any(each.laddr.port == port for each in psutil.Process(bot.pid).net_connections()):
+        listening = any(each.laddr.port == port for each in process.net_connections())
+        if await asyncio.to_thread(process.cpu_percent, 1) < _IDLE_PERCENT and listening:
             return True
-        await asyncio.sleep(0.2)
     return False

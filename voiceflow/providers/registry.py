@@ -3,14 +3,14 @@
 import asyncio
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import httpx
 from pydantic import SecretStr
 
 from voiceflow.engine.phrases import base_language
 from voiceflow.errors import InputError
-from voiceflow.flow.model import Agent, ModelChoice
+from voiceflow.flow.model import Agent, ModelChoice, Models, Step
 from voiceflow.offered_models import load_model_table
 from voiceflow.providers import sarvam_voice
 from voiceflow.providers.deepgram.account import Deepgram
@@ -169,18 +169,14 @@ def make_providers(settings: Settings) -> Registry:
 
 def _model_choices(agent: Agent) -> set[tuple[str, ModelChoice]]:
     """Only those that a call can come to use."""
-    decides_anywhere = any(path.type == "ai" for path in agent.anywhere)
-    choices = set()
+    asks_anywhere = any(path.type == "ai" for path in agent.anywhere) or any(tool.confirm for tool in agent.tools)
+    users: dict[tuple[Literal["reply", "decision"], Models | None], Step] = {}
     for step in agent.steps:
         if step.type == "reply" or step.on_stay == "reply":
-            choices.add(("reply", agent.model_for(step, "reply")))
-        tools = (agent.tool_by_name.get(name or "") for name in (step.tool, *step.tools))
-        if (
-            decides_anywhere
-            or any(path.type == "ai" for path in step.paths)
-            or any(tool and tool.confirm for tool in tools)
-        ):
-            choices.add(("decision", agent.model_for(step, "decision")))
+            users["reply", step.models] = step
+        if asks_anywhere or any(path.type == "ai" for path in step.paths):
+            users["decision", step.models] = step
+    choices: set[tuple[str, ModelChoice]] = {(job, agent.model_for(step, job)) for (job, _), step in users.items()}
     if choices and agent.models.backup:
         choices.add(("backup", agent.models.backup))
     return choices

@@ -27,10 +27,13 @@ async def open_sockets(providers, world):
     await speak(providers, "Ready.")
 
 
-@pytest.mark.parametrize("language", ["en", "hi"], ids=["deepgram", "sarvam"])
+@pytest.mark.parametrize(
+    ("language", "refused_sockets"), [("en", 0), ("en", 9), ("hi", 0)], ids=["socket", "rest", "sarvam"]
+)
 @pytest.mark.parametrize("audio_format", [PHONE, WIDEBAND], ids=["phone", "wideband"])
-async def test_speech_is_bare_audio_in_the_calls_format(remote, language, audio_format):
-    providers, _ = remote
+async def test_speech_is_bare_audio_in_the_calls_format(remote, language, refused_sockets, audio_format):
+    providers, world = remote
+    world.faults["speak_socket"].extend(["429"] * refused_sockets)
     usage, expected = Usage(), tones.synthesise("Gate 42", audio_format.encoding, audio_format.sample_rate)
     for _ in range(3):
         assert await speak(providers, "Gate 42", audio_format, language, usage) == expected
@@ -74,6 +77,7 @@ async def test_rest_stands_in_for_a_socket_that_fails(remote, fault):
 @pytest.mark.parametrize("fault", ["mute", "401", "500"])
 async def test_a_voice_that_gives_nothing_is_an_error(remote, language, fault):
     providers, world = remote
+    world.faults["speak_socket"].extend(["500"] * 10)
     world.faults["speak_rest"].append(fault)
     with pytest.raises(ProviderError):
         await speak(providers, "Hello", language=language)

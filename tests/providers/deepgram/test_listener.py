@@ -110,6 +110,16 @@ async def test_settled_words_are_not_heard_again_after_a_reconnection(monkeypatc
         assert caller.world.counts["stt_streams"] == 2
 
 
+async def test_forgotten_words_do_not_cost_new_ones_after_a_reconnection(monkeypatch):
+    monkeypatch.setattr(listen, "_DROP_AFTER_S", 3)
+    async with calling("drop") as caller:
+        caller.start(BOOK)
+        await eventually(lambda: caller.reports and caller.reports[-1].text.endswith("book an"))
+        caller.listener.next_turn()
+        caller.quiet(60)
+        assert (await caller.say(NAME)).text.endswith(NAME.says[0])
+
+
 async def test_a_socket_that_is_open_but_mute_is_replaced():
     async with calling("mute") as caller:
         assert (await caller.say(BOOK)).text == BOOK.says[0]

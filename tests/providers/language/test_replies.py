@@ -56,6 +56,13 @@ async def test_openai_is_told_not_to_store_the_call(remote):
     assert [body["store"] for body in world.requests["model"]] == [False, False]
 
 
+async def test_an_open_model_gets_turns_that_alternate(remote):
+    providers, world = remote
+    messages = (Message("agent", "Hello."), Message("note", "It rains."), Message("caller", "Hi."))
+    await everything(reply(providers, reply_request(messages=messages), model="llama3"))
+    assert [one["role"] for one in world.requests["model"][0]["messages"]] == ["system", "user", "assistant", "user"]
+
+
 async def test_thinking_aloud_is_never_spoken(remote):
     providers, world = remote
     world.script = lambda _: Answer("<think>They want hours.</think>\n\nAt nine.")

@@ -95,11 +95,12 @@ class DeepgramListener:
         self._report = report
         failures = 0
         while True:
-            began = time.monotonic()
+            began, settled_ms = time.monotonic(), self._words.settled_ms
             try:
                 await self._listen()
             except ProviderError as error:
-                failures = failures if time.monotonic() - began < _PROVEN_S else 0
+                if time.monotonic() - began >= _PROVEN_S or self._words.settled_ms > settled_ms:
+                    failures = 0
                 hopeless = isinstance(error, Refused) and error.status < 500 and error.status not in (408, 429)
                 if hopeless or failures == len(RETRY_AFTER_S):
                     raise
@@ -113,9 +114,8 @@ class DeepgramListener:
     async def _listen(self) -> None:
         self._socket = socket = await self._account.connect(self._dialect.path, self._format, self._dialect.query)
         try:
-            self._drop_audio_before(self._words.settled_ms)
+            self._drop_audio_before(self._words.start_over())
             origin_ms, self._unsent = self._audio_from_ms, len(self._audio)
-            self._words.asked.clear()
             self._flush()
             if not self._in_voice and self._paused_ms > self._words.settled_ms:
                 self._ask_to_settle()
@@ -191,9 +191,9 @@ class DeepgramListener:
             self._answer_due.cancel()
 
     def _answer_overdue(self) -> None:
-        if self._socket and self._unanswered_voice_ms >= _SURELY_WORDS_MS:
+        voice_ms, self._unanswered_voice_ms = self._unanswered_voice_ms, 0
+        if self._socket and voice_ms >= _SURELY_WORDS_MS:
             # Open but mute. Only once for this speech: it may have been a noise with no words in it.
-            self._unanswered_voice_ms = 0
             self._socket.transport.abort()
         elif self._words.asked:
             self._words.settle_unanswered()

@@ -133,8 +133,12 @@ class Aura:
     async def _by_socket(self, socket: _Socket, kind: _Kind, text: str) -> AsyncGenerator[bytes]:
         socket.ask(text)
         try:
+            spoke = False
             async for chunk in socket.audio_until("Flushed"):
+                spoke = True
                 yield chunk
+            if not spoke:  # If that `Flushed` was an earlier sentence's, this one's audio would go to the next call.
+                raise ProviderError("Deepgram's voice returned no audio")
         except ProviderError:
             self._discard(socket)
             raise

@@ -19,6 +19,7 @@ class TurnWords:
         """Where each unanswered request to settle was made, oldest first."""
         self._final: list[str] = []
         self._forgotten = 0  # Words of the segment in progress that belong to the turn before.
+        self._provisional_to_ms = self._forgotten_to_ms = 0
         self._languages: Counter[str] = Counter()
 
     @property
@@ -30,10 +31,12 @@ class TurnWords:
     def take(self, segment: Segment, end_ms: int, paused_ms: int | None) -> None:
         words = segment.text.split()[self._forgotten :]
         if not segment.final:
-            self.provisional = words
+            self.provisional, self._provisional_to_ms = words, end_ms
             return
         if segment.was_asked_for and self.asked:
             end_ms = max(end_ms, self.asked.popleft())  # An empty answer need not say how far it reaches.
+            while self.asked and self.asked[0] <= end_ms:
+                self.asked.popleft()
         elif segment.heard_pause and paused_ms and 0 < paused_ms - end_ms < _SHORTER_THAN_A_WORD_MS:
             end_ms = paused_ms  # The two detectors heard the same pause.
         if segment.language and words:
@@ -49,11 +52,19 @@ class TurnWords:
         self._final += self.provisional
         self._forget_provisional()
 
+    def start_over(self) -> int:
+        """For a new socket, which knows no earlier word. Returns where its audio should begin."""
+        self.asked.clear()
+        self._forgotten = 0
+        return max(self.settled_ms, self._forgotten_to_ms)
+
     def next_turn(self) -> None:
         self._final = []
         self._languages.clear()
         self._forget_provisional()
 
     def _forget_provisional(self) -> None:
-        self._forgotten += len(self.provisional)
+        if self.provisional:
+            self._forgotten += len(self.provisional)
+            self._forgotten_to_ms = self._provisional_to_ms
         self.provisional = []

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Literal
 
 import orjson
@@ -71,7 +73,7 @@ class ChatCompletion(Exchange):
         self, prompt: Prompt, dialect: Dialect, effort: str | None, verbosity: str | None, cap: int | None
     ) -> None:
         body = self.body
-        body["messages"] = prompt.messages
+        body["messages"] = prompt.messages if dialect == "openai" else _taking_turns(prompt.messages)
         if prompt.schema:
             schema = {"name": "decision", "strict": True, "schema": prompt.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
@@ -134,6 +136,15 @@ class Response(Exchange):
                     cached = counted["input_tokens_details"]["cached_tokens"]
                     self.tokens = (counted["input_tokens"], counted["output_tokens"], cached)
         return None
+
+
+def _taking_turns(messages: list[Json]) -> list[Json]:
+    """Many open models' chat templates refuse a prompt unless the user speaks first and the two sides alternate."""
+    system, *spoken = messages
+    if not spoken or spoken[0]["role"] != "user":
+        spoken.insert(0, {"role": "user", "content": "(The call begins.)"})
+    runs = groupby(spoken, key=itemgetter("role"))
+    return [system, *({"role": role, "content": "\n".join(one["content"] for one in run)} for role, run in runs)]
 
 
 def exchange_for(prompt: Prompt, model: str, choice: ModelChoice, info: ModelInfo, dialect: Dialect) -> Exchange:
