@@ -12,7 +12,7 @@ from voiceflow.engine.phrases import base_language
 from voiceflow.errors import InputError
 from voiceflow.flow.model import Agent, ModelChoice, Models, Step
 from voiceflow.offered_models import load_model_table
-from voiceflow.providers import sarvam_voice
+from voiceflow.providers import sarvam_voice, shortcuts
 from voiceflow.providers.deepgram.account import Deepgram
 from voiceflow.providers.deepgram.listener import DeepgramRecogniser
 from voiceflow.providers.deepgram.voice import Aura, AuraVoice, aura_model
@@ -105,6 +105,8 @@ class Registry:
         for model in {self.decision_model(choice) for job, choice in choices if job == "decision"}:
             if not isinstance(model, RemoteDecisionModel):
                 work.append(model.prepare(agent))
+        if any(job == "decision" for job, _ in choices):
+            work.append(asyncio.to_thread(shortcuts.warm_up))
         if audio:
             work += [self.voice(agent, language).prepare() for language in agent.languages]
             if not isinstance(recogniser := self.recogniser(agent), DeepgramRecogniser):

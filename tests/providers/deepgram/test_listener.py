@@ -116,7 +116,7 @@ async def test_forgotten_words_do_not_cost_new_ones_after_a_reconnection(monkeyp
         caller.start(BOOK)
         await eventually(lambda: caller.reports and caller.reports[-1].text.endswith("book an"))
         caller.listener.next_turn()
-        caller.quiet(60)
+        caller.quiet(600)
         assert (await caller.say(NAME)).text.endswith(NAME.says[0])
 
 
