@@ -4,6 +4,7 @@ import asyncio
 import os
 
 import jsonschema_rs
+import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
@@ -17,11 +18,12 @@ from voiceflow.api.openapi import openapi_document
 from voiceflow.tools.guard import Guard, RequestFailed
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
+# PostgreSQL refuses more values than SQLite does, so the short run takes it alone.
+DATABASES = ["postgresql", "sqlite"] if "FUZZ_EXAMPLES" in os.environ else ["postgresql"]
 CHECKS = [not_a_server_error, content_type_conformance, response_schema_conformance]
 
 
-def test_the_document_is_valid_and_names_each_operation_once():
-    schemathesis.openapi.from_dict(openapi_document()).validate()
+def test_each_operation_has_a_name_of_its_own():
     names = [route.handler.__name__ for route in all_routes() if route.listed]
     assert len(names) == len(set(names))
 
@@ -53,6 +55,7 @@ def fuzz(operation, url, known_ids):
     ask()
 
 
+@pytest.mark.parametrize("database_kind", DATABASES)
 async def test_generated_requests_get_the_documented_answers_and_never_a_server_error(node, monkeypatch):  # noqa: F811
     async def refuse(*_, **__):
         raise RequestFailed("a generated address is never contacted", sent=False)

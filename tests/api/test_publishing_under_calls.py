@@ -1,43 +1,43 @@
 import asyncio
+from contextlib import AsyncExitStack
 
-from tests.support.live import NUMBER, front_desk, hears, node, node_settings, ring, standins  # noqa: F401
+from tests.support.live import NUMBER, front_desk, node, node_settings, ring, standins  # noqa: F401
 from tests.support.programs import eventually
 
 
+def patient(goodbye):
+    return front_desk(goodbye=goodbye, call={"silence_hangup_seconds": 300, "silence_repeat_seconds": 300})
+
+
 async def test_publishing_and_rolling_back_disturbs_none_of_twenty_calls(node):  # noqa: F811
-    agent_id = await node.publish(front_desk(goodbye="V1"), number=NUMBER)
+    agent_id = await node.publish(patient("V1"), number=NUMBER)
+    await node.context.providers.prepare(node.context.directory.serving(agent_id).agent, audio=True)
     path, goodbyes = f"/api/agents/{agent_id}", {1: "V1"}
 
-    async def churn():
-        while True:
+    async def change_the_live_revision():
+        if len(goodbyes) % 3:
             goodbye = f"V{len(goodbyes) + 1}"
-            await node.put(path, front_desk(goodbye=goodbye))
+            await node.put(path, patient(goodbye))
             goodbyes[(await node.post(f"{path}/publish"))["number"]] = goodbye
+        else:
             goodbyes[(await node.post(f"{path}/rollback", {"revision": 1}))["number"]] = "V1"
 
-    all_connected = asyncio.Barrier(20)
-
-    async def call(index):
-        await eventually(lambda: len(goodbyes) > index, timeout_s=60)
-        async with ring(node.url) as phone:
-            await hears(phone, "Name")
-            await all_connected.wait()
-            await phone.press("1")
-            await hears(phone, "Day")
-            await phone.press("2")
-            await eventually(lambda: phone.ended)
-
-    async def records():
+    async def all_have(part):
+        await change_the_live_revision()
         calls = (await node.get("/api/calls"))["items"]
-        return len(calls) == 20 and all(record["ended_at"] for record in calls) and calls
+        return len(calls) == 20 and all(call[part] for call in calls) and calls
 
-    async with asyncio.TaskGroup() as tasks:
-        churning = tasks.create_task(churn())
-        await asyncio.gather(*map(call, range(20)))
-        churning.cancel()
+    async with AsyncExitStack() as phones:
+        for _ in range(4):
+            await asyncio.gather(*(phones.enter_async_context(ring(node.url)) for _ in range(5)))
+            await change_the_live_revision()
+        calls = await eventually(lambda: all_have("transcript"), timeout_s=60)
+        for event in ("known", "paid"):
+            await asyncio.gather(*(node.post(f"/api/calls/{call['id']}/events", {"name": event}) for call in calls))
+            await change_the_live_revision()
+        calls = await eventually(lambda: all_have("ended_at"), timeout_s=60)
 
-    calls = await eventually(records)
-    assert len({record["revision"] for record in calls}) > 5
-    for record in calls:
-        assert (record["status"], record["step_path"], record["problems"]) == ("completed", ["name", "day", "bye"], [])
-        assert record["transcript"][-1]["text"] == goodbyes[record["revision"]]
+    assert sorted(call["revision"] for call in calls) == sorted([1, 2, 3, 4] * 5)
+    for call in calls:
+        assert (call["status"], call["step_path"], call["problems"]) == ("completed", ["name", "day", "bye"], [])
+        assert call["transcript"][-1]["text"] == goodbyes[call["revision"]]

@@ -47,11 +47,11 @@ class Postgres:
         self.stop()
         shutil.rmtree(self._folder)
 
-    async def new_database(self, template="template1"):
+    async def new_database(self):
         """The URL of a database that no other test uses."""
         name = f"test_{next(_names)}"
         connection = await asyncpg.connect(host="127.0.0.1", port=self.port, user="postgres")
-        await connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
+        await connection.execute(f"CREATE DATABASE {name} STRATEGY FILE_COPY")
         await connection.close()
         return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
 

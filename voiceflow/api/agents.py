@@ -203,7 +203,9 @@ async def delete_agent(request: Request, id: str) -> None:
 
 
 @area.get(
-    "/api/agents/{id}/export", role="viewer", produces={"application/json": dict[str, Any], "application/yaml": str}
+    "/api/agents/{id}/export",
+    role="viewer",
+    produces={"application/json": dict[str, Any], "application/yaml": dict[str, Any]},
 )
 async def export_agent(request: Request, id: str, query: ExportQuery) -> web.Response:
     """The agent as a file, with no credentials."""

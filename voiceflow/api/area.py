@@ -34,7 +34,7 @@ class Candidate:
 
 
 PublishFacts = Callable[[Context, Candidate], Awaitable[dict[str, Any]]]
-LibraryImport = Callable[[Context, Session, dict[str, dict[str, str]]], Awaitable[None]]
+LibraryImport = Callable[[Context, Session, dict[str, dict[str, str]], bool], Awaitable[list[str]]]
 LibraryExport = Callable[[Context, set[str]], Awaitable[dict[str, dict[str, str]]]]
 HookT = TypeVar("HookT")
 
@@ -59,7 +59,10 @@ class Area:
     publish_facts: Hooks[PublishFacts] = field(default_factory=Hooks)
     """What Check must know to judge a publish, as fields of its `Publish`."""
     library_import: Hooks[LibraryImport] = field(default_factory=Hooks)
-    """Keeps the `libraries` that an agent file brought, in the transaction that saves its draft."""
+    """Keeps the `libraries` that an agent file brought, in the transaction that saves its draft.
+
+    Unless the flag says that the file is being published, it leaves what active agents read, and returns those names.
+    """
     library_export: Hooks[LibraryExport] = field(default_factory=Hooks)
     """The text of those of the named libraries that exist."""
 

@@ -54,8 +54,8 @@ class Draft:
         await self.keep_libraries(context, session)
         return row
 
-    async def keep_libraries(self, context: Context, session: Session) -> None:
-        if self.libraries:
-            for area in all_areas():
-                for keep in area.library_import:
-                    await keep(context, session, self.libraries)
+    async def keep_libraries(self, context: Context, session: Session, *, publishing: bool = False) -> None:
+        for keep in (hook for area in all_areas() for hook in area.library_import if self.libraries):
+            for name in await keep(context, session, self.libraries, publishing):
+                message = f"An active agent reads the library {name!r}, so the file's text for it was not applied."
+                self.findings.append(Finding("warning", "knowledge_library", (), message, setting="libraries"))

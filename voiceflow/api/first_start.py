@@ -61,10 +61,10 @@ async def serve_document(context: Context, document: Any, wishes: PublishBody, n
         if row is None or row.live_hash != draft.hash:
             row = await draft.save(context, session, row)
             OWNER.audit(session, "agent.saved" if agent_id else "agent.created", row.id, name=row.name, hash=draft.hash)
-        else:
-            await draft.keep_libraries(context, session)
     if row.live_hash != draft.hash:
         await publish(context, OWNER, row, wishes)
+    async with context.database.write() as session:
+        await draft.keep_libraries(context, session, publishing=True)
     await set_status(context, OWNER, row.id, "active")
     if number and context.directory.numbers.get(number) != row.id:
         await assign_number(context, OWNER, number, row.id)

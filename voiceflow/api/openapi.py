@@ -51,7 +51,11 @@ class _Builder:
         return self._wanted[-1][0]
 
     def content(self, kinds: dict[str, Any], mode: JsonSchemaMode) -> dict[str, Any]:
-        return {media_type: {"schema": self.schema(kind, mode)} for media_type, kind in kinds.items()}
+        """OpenAPI 3.1 has no schema for a stream of events."""
+        return {
+            media_type: {} if media_type == "text/event-stream" else {"schema": self.schema(kind, mode)}
+            for media_type, kind in kinds.items()
+        }
 
     def definitions(self) -> dict[str, Any]:
         inputs = [(index, mode, TypeAdapter(kind)) for index, (_, mode, kind) in enumerate(self._wanted)]

@@ -117,7 +117,7 @@ async def check_agent(request: Request, query: CheckQuery, body: bytes) -> Findi
     return Findings.model_validate({"findings": findings})
 
 
-@area.post("/api/convert/json", role="viewer", max_bytes=UPLOAD_BYTES, accepts={"application/yaml": str})
+@area.post("/api/convert/json", role="viewer", max_bytes=UPLOAD_BYTES, accepts={"application/yaml": dict[str, Any]})
 async def convert_to_json(request: Request, body: bytes) -> dict[str, Any]:
     """Read YAML as the server does. A refusal names the line."""
     if not isinstance(document := await read_document(body), dict):
@@ -130,7 +130,7 @@ async def convert_to_json(request: Request, body: bytes) -> dict[str, Any]:
     role="viewer",
     max_bytes=UPLOAD_BYTES,
     accepts={"application/json": dict[str, Any]},
-    produces={"application/yaml": str},
+    produces={"application/yaml": dict[str, Any]},
 )
 async def convert_to_yaml(request: Request, body: bytes) -> web.Response:
     """Write a document as YAML."""

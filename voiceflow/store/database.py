@@ -21,6 +21,8 @@ Session = AsyncSession
 SQLITE_FILE = "voiceflow.db"
 WAIT_S = 10
 """For a connection, or for another process's write lock."""
+_STATEMENT_S = 30
+"""A database that vanishes without closing its connections would otherwise hold each of them for many minutes."""
 
 
 def database_url(settings: Settings) -> URL:
@@ -74,8 +76,9 @@ def _without_nul(parameter: Any) -> Any:
     return type(parameter)(map(_without_nul, parameter)) if type(parameter) in (tuple, list) else parameter
 
 
-def _postgres_engine(url: URL) -> AsyncEngine:
-    engine = _engine(url, pool_size=5, max_overflow=5, pool_pre_ping=True, connect_args={"timeout": WAIT_S})
+def postgres_engine(url: URL, statement_s: float | None) -> AsyncEngine:
+    timeouts = {"timeout": WAIT_S, "command_timeout": statement_s}
+    engine = _engine(url, pool_size=5, max_overflow=5, pool_pre_ping=True, connect_args=timeouts)
 
     @event.listens_for(engine.sync_engine, "before_cursor_execute", retval=True)
     def replace_nul(_: Any, __: Any, statement: str, parameters: Any, *___: Any) -> tuple[str, Any]:
@@ -89,7 +92,7 @@ class Database:
         self.url = url
         self.is_postgres = url.get_backend_name() == "postgresql"
         if self.is_postgres:
-            self.engine = _postgres_engine(url)
+            self.engine = postgres_engine(url, _STATEMENT_S)
             self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         else:
             # One writing connection: this process's writers queue for it instead of polling SQLite's lock.

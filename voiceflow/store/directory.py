@@ -11,7 +11,7 @@ from sqlmodel import col, select
 from voiceflow.errors import InputError
 from voiceflow.flow.model import Agent
 from voiceflow.store.agents import AgentRow, NumberRow, get_agent_row, load_revision
-from voiceflow.store.database import Database, Session
+from voiceflow.store.database import WAIT_S, Database, Session
 from voiceflow.store.errors import DATABASE_ERRORS, ConflictError
 from voiceflow.store.workspace import WORKSPACE_ID, Workspace, WorkspaceRow
 
@@ -94,7 +94,8 @@ class Directory:
 
     async def refresh(self) -> None:
         async with self._refreshing, self._database.read() as session:
-            version = (await session.exec(select(WorkspaceRow.version))).first() or 0
+            async with asyncio.timeout(WAIT_S):
+                version = (await session.exec(select(WorkspaceRow.version))).first() or 0
             if version == self.version:
                 return
             settings = (await session.exec(select(WorkspaceRow.settings))).first()

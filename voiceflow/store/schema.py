@@ -11,7 +11,7 @@ import voiceflow_migrations
 from sqlalchemy import Connection, inspect, text
 
 from voiceflow.errors import InputError
-from voiceflow.store.database import WAIT_S, Database, sqlite_engine
+from voiceflow.store.database import WAIT_S, Database, postgres_engine, sqlite_engine
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -49,13 +49,13 @@ def alembic_config(connection: Connection) -> "Config":
     return config
 
 
-def _upgrade(connection: Connection, version: str) -> None:
+def _upgrade(connection: Connection) -> None:
     from alembic import command
 
     stored = _version_in(connection)
     if stored is not None and stored not in known_versions():
         raise InputError(f"the database has schema {stored}, from a newer version of voiceflow: upgrade this one")
-    command.upgrade(alembic_config(connection), version)
+    command.upgrade(alembic_config(connection), "head")
 
 
 def _use_write_ahead_log(path: str) -> None:
@@ -72,17 +72,17 @@ def _use_write_ahead_log(path: str) -> None:
                 time.sleep(0.02)
 
 
-async def migrate(database: Database, version: str = "head") -> None:
+async def migrate(database: Database) -> None:
     if database.is_postgres:
-        async with database.engine.begin() as connection:
-            await connection.execute(text(f"SELECT pg_advisory_xact_lock({_POSTGRES_LOCK})"))
-            await connection.run_sync(_upgrade, version)
-        return
-    await asyncio.to_thread(_use_write_ahead_log, str(database.url.database))
-    # With foreign keys on, rebuilding a table would delete its children.
-    engine = sqlite_engine(database.url, "foreign_keys=OFF", begin="BEGIN IMMEDIATE")
+        engine = postgres_engine(database.url, statement_s=None)
+    else:
+        await asyncio.to_thread(_use_write_ahead_log, str(database.url.database))
+        # With foreign keys on, rebuilding a table would delete its children.
+        engine = sqlite_engine(database.url, "foreign_keys=OFF", begin="BEGIN IMMEDIATE")
     try:
         async with engine.begin() as connection:
-            await connection.run_sync(_upgrade, version)
+            if database.is_postgres:
+                await connection.execute(text(f"SELECT pg_advisory_xact_lock({_POSTGRES_LOCK})"))
+            await connection.run_sync(_upgrade)
     finally:
         await engine.dispose()
