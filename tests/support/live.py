@@ -5,6 +5,7 @@ import json
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
+import aiohttp
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
@@ -14,6 +15,7 @@ from bench.rig.standins.common import AUTH_TOKEN
 from tests.support.programs import eventually
 from tests.support.server import IsolatedSettings, running_server
 from tests.support.standins import read_tones, run_standins, scripted
+from voiceflow.calls.soft_phone.exchange import Exchange
 from voiceflow.calls.soft_phone.phone import SoftPhone
 
 NUMBER = "+15555550100"
@@ -95,9 +97,35 @@ async def hears(phone, words):
     start = getattr(phone, "heard_until", 0)
     await eventually(lambda: words in read_tones(phone.heard[start:]), timeout_s=20)
     phone.heard_until = len(phone.heard) // 160 * 160
+    # A key pressed at an answer's very start would count as the rest of the turn before.
+    await phone.listen(within_s=0, quiet_s=0.3)
 
 
-async def only_call(server, **wanted):
+@asynccontextmanager
+async def carrier(node, public_url=None):
+    exchange = Exchange(node.url, public_url or node.url, AUTH_TOKEN, NUMBER, CALLER)
+    try:
+        yield exchange
+    finally:
+        await exchange.close()
+
+
+async def stream_of(exchange):
+    return (await exchange.fetch_verbs("twilio/voice", "ringing"))[0].find("Stream")
+
+
+async def start(exchange, stream, **changes):
+    socket = await exchange.open_stream(stream.get("url"))
+    details = {"callSid": exchange.call_sid, "streamSid": "MZ1", "customParameters": {"token": stream[0].get("value")}}
+    await socket.send_json({"event": "start", "start": details | changes})
+    return socket
+
+
+async def is_greeted(socket):
+    return (await socket.receive()).type is aiohttp.WSMsgType.TEXT
+
+
+async def only_call(server, timeout_s=15, **wanted):
     """The one call that there is, once it has these values."""
 
     async def found():
@@ -105,7 +133,7 @@ async def only_call(server, **wanted):
         assert len(calls) <= 1
         return calls[0] if calls and wanted.items() <= calls[0].items() else None
 
-    return await eventually(found, timeout_s=40)
+    return await eventually(found, timeout_s=timeout_s)
 
 
 async def say(server, chat_id, text=None, **message):

@@ -44,13 +44,12 @@ async def _end_at_twilio(context: Context, call_sid: str) -> None:
 
 @area.service(order=20)
 async def switchboard(context: Context) -> AsyncIterator[None]:
-    with exporting_traces():
-        async with open_switchboard(context, partial(_services, context)) as board:
-            context.provide(board)
-            context.provide(CallControl(board, partial(_end_at_twilio, context)))
-            context.provide(PhoneLine(board))
-            context.provide(Courier(context, context[StoredTools].guard, board.archive.webhook_due))
-            yield
+    async with exporting_traces(), open_switchboard(context, partial(_services, context)) as board:
+        context.provide(board)
+        context.provide(CallControl(board, partial(_end_at_twilio, context)))
+        context.provide(PhoneLine(board))
+        context.provide(Courier(context, context[StoredTools].guard, board.archive.webhook_due))
+        yield
 
 
 @area.drain

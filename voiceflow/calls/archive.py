@@ -24,6 +24,7 @@ from voiceflow.store.errors import ConflictError
 from voiceflow.store.nodes import NodeRow
 from voiceflow.store.rows import now
 from voiceflow.store.sealing import seal, unseal
+from voiceflow.store.webhooks import WebhookDue
 
 NEVER_CONNECTED = "never_connected"
 _FAILURES = (SERVER_LOST, NEVER_CONNECTED)
@@ -46,7 +47,8 @@ class StoredCall:
 class Archive:
     def __init__(self, context: Context) -> None:
         self._context, self._database, self._cipher = context, context.database, context.secrets.cipher
-        self.webhook_due = asyncio.Event()
+        self.webhook_due = context.provide(WebhookDue())
+        self.expiry_due = asyncio.Event()
 
     async def add(self, session: Session, record: CallRecord, agent: Agent, *, run_actions: bool = False) -> None:
         """Store a call that is yet to be placed, or replace it while it is."""
@@ -127,6 +129,8 @@ class Archive:
                 if state and (state.leg, state.expires_at) == (leg, expires_at):
                     reason = state.expiry_reason or SERVER_LOST
                     state.end("failed" if reason in _FAILURES else "completed", reason, _last_known(state.record))
+        if len(found) == _SWEEP_BATCH:
+            self.expiry_due.set()
 
     async def _agent_of(self, session: Session, row: CallRow) -> Agent:
         if row.revision is None or row.agent_id is None:

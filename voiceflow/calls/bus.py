@@ -17,9 +17,10 @@ from voiceflow.store.errors import DATABASE_ERRORS, ConflictError, NotFoundError
 from voiceflow.store.nodes import BusMessageRow, NodeRow
 from voiceflow.store.sealing import seal, unseal
 
-BEAT_S = 1.5
-MISSED_BEATS = 10
+BEAT_S = 1
+MISSED_BEATS = 12
 """A node is dead once another has beaten this often with no sign of it. An outage stops both, so it kills neither."""
+_LONE_BEAT_S = 4
 _PICK_UP_S = 1
 _ANSWER_S = 90
 Handler = Callable[[Any], Awaitable[Any]]
@@ -94,7 +95,7 @@ class Bus:
 
     async def keep_beating(self) -> None:
         while True:
-            await asyncio.sleep(BEAT_S)
+            await asyncio.sleep(BEAT_S if self.peers else _LONE_BEAT_S)
             with suppress(*DATABASE_ERRORS):
                 await self._beat()
                 if self.peers:

@@ -12,6 +12,7 @@ from voiceflow.calls.call_state import CallState
 from voiceflow.calls.chat_call import ChatCall
 from voiceflow.calls.held import HeldCall
 from voiceflow.calls.switchboard import Switchboard
+from voiceflow.calls.waiting import wait_at_most
 from voiceflow.engine.inputs import CallerSaid, EventArrived, Silence, VoicemailReached
 from voiceflow.engine.record import Status
 from voiceflow.flow.model import Agent
@@ -143,9 +144,7 @@ class CallControl:
 
     async def _next_view(self, held: HeldCall, seen: int) -> tuple[int, dict[str, Any]]:
         if held.changes == seen:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_WATCH_S):
-                    await held.changed.wait()
+            await wait_at_most(held.changed, _WATCH_S)
         return held.changes, held.view()
 
     async def _message(self, held: HeldCall, message: dict[str, Any]) -> dict[str, Any]:

@@ -149,9 +149,8 @@ class PhoneLine:
 
     async def status_changed(self, call_id: str | None, call_sid: str, status: str) -> None:
         """News may come late, twice or out of order. It matters only to a call with no stream to tell of it."""
-        await self._board.writer.flush(
-            *(h for h in self._board.writer.waiting.values() if h.state.call_sid == call_sid)
-        )
+        writer = self._board.writer
+        await writer.flush(*(held for held in writer.waiting.values() if held.state.call_sid == call_sid))
         async with self._context.database.read() as session:
             row = await (read_row(session, call_id) if call_id else read_row_by_sid(session, call_sid))
         if row is None or row.ended_at:

@@ -160,6 +160,7 @@ class Switchboard:
             held.call.end(CALLER_HUNG_UP)
         else:
             held.state.expire_in(_RETURN_S, CALLER_HUNG_UP)
+            asyncio.get_running_loop().call_later(_RETURN_S + 0.05, self.archive.expiry_due.set)
             held.suspend()
 
     async def hand_over(self, call_id: str, update: Callable[[], Awaitable[None]], away_s: float) -> NoReturn:

@@ -1,9 +1,10 @@
 """Prometheus metrics of calls, and one OpenTelemetry trace for each. Neither holds a caller's words or number."""
 
+import asyncio
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -20,8 +21,8 @@ TURNED_AWAY = Counter("voiceflow_calls_turned_away", "Callers whom no agent coul
 _CALLS = Counter("voiceflow_calls", "Calls and chats that have ended.", ["channel", "status"])
 _CALLER_WAIT = Histogram("voiceflow_caller_wait_seconds", "From last word to first sound.", buckets=_SECONDS)
 _DECISION = Histogram("voiceflow_decision_seconds", "The time that a model took to decide.", buckets=_SECONDS)
-_PROVIDER_ERRORS = Counter("voiceflow_provider_errors", "Failures that reached a call.", ["job"])
-_FAILED_JOBS = {
+_PROVIDER_ERRORS = Counter("voiceflow_provider_errors", "Failures that reached a call.", ["stage"])
+_FAILED_STAGES = {
     "the decision": "decision",
     "the reply": "reply",
     "the voice": "speech",
@@ -46,14 +47,14 @@ class Meter:
             if decision.decision_model:
                 _DECISION.observe(decision.latency_ms / 1000)
         for problem in record.problems[self._problems :]:
-            for start, job in _FAILED_JOBS.items():
+            for start, stage in _FAILED_STAGES.items():
                 if problem.startswith(start) and "failed" in problem:
-                    _PROVIDER_ERRORS.labels(job).inc()
+                    _PROVIDER_ERRORS.labels(stage).inc()
         self._turns, self._decisions, self._problems = len(record.turns), len(record.decisions), len(record.problems)
 
 
-@contextmanager
-def exporting_traces() -> Iterator[None]:
+@asynccontextmanager
+async def exporting_traces() -> AsyncIterator[None]:
     """To the collector that OpenTelemetry's own settings name. Without one, its SDK is not even loaded."""
     if not (os.environ.get("OTEL_EXPORTER_OTLP_ENDPOINT") or os.environ.get("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")):
         yield
@@ -70,7 +71,7 @@ def exporting_traces() -> Iterator[None]:
         yield
     finally:
         _tracers.remove(tracer)
-        provider.shutdown()
+        await asyncio.to_thread(provider.shutdown)
 
 
 def call_ended(record: CallRecord) -> None:

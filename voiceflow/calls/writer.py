@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from voiceflow.calls.held import HeldCall
+from voiceflow.calls.waiting import wait_at_most
 from voiceflow.context import Context
 from voiceflow.store.call_writes import Snapshot, write_calls
 from voiceflow.store.errors import DATABASE_ERRORS
@@ -58,9 +59,7 @@ class Writer:
     async def run(self) -> None:
         while True:
             await self._work.wait()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_GATHER_S):
-                    await self._hurry.wait()
+            await wait_at_most(self._hurry, _GATHER_S)
             self._hurry.clear()
             # After a failure each call goes alone, so that one bad record cannot hold back the others.
             sound = [held for held in self.waiting.values() if not held.write_failed]

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from sqlmodel import col
 
+from voiceflow.calls.waiting import wait_at_most
 from voiceflow.context import Context
 from voiceflow.store.call_tables import CallRow
 from voiceflow.store.erasing import delete_calls_where
@@ -28,6 +29,4 @@ async def run(context: Context) -> None:
             with suppress(*DATABASE_ERRORS):
                 if deleted := await delete_calls_where(context.database, *old):
                     log.info("Deleted %s calls that ended more than %s days ago", deleted, days)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_EVERY_S):
-                await changed.wait()
+        await wait_at_most(changed, _EVERY_S)

@@ -12,6 +12,7 @@ from prometheus_client import Gauge
 from sqlmodel import col, func, select, update
 from standardwebhooks import Webhook
 
+from voiceflow.calls.waiting import wait_at_most
 from voiceflow.context import Context
 from voiceflow.store.errors import DATABASE_ERRORS
 from voiceflow.store.rows import now
@@ -22,13 +23,15 @@ RETRY_AFTER_S = (3, 10, 30, 120, 600, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 14 * 
 TIMEOUT_S = 15
 _LEASE = timedelta(seconds=TIMEOUT_S + 5)
 _LANES = 16
-_POLL_S = 0.5
+_POLL_S = 4
+"""For what another node left behind. This node's own webhooks and retries wake it."""
 _ANSWER_BYTES = 64 * 1024
 _LONGEST_PAUSE_S = 3600
 _ATTEMPTS_KEPT = 50
+_TIMED_RETRIES = 3
 _GONE = 410
 _BACKLOG = Gauge("voiceflow_webhook_backlog", "Webhooks not yet delivered.", multiprocess_mode="livemax")
-_BACKLOG_EVERY_S = 5
+_BACKLOG_EVERY_S = 15
 
 
 class Courier:
@@ -36,15 +39,15 @@ class Courier:
         self._context, self._guard = context, guard
         self.due = due
         self._signer = Webhook(context.secrets.webhook_secret)
+        self._crowded: set[str] = set()
+        """URLs that may have more due than their lanes could take."""
         self._sending: dict[asyncio.Task[None], str] = {}
 
     async def keep_sending(self) -> None:
         while True:
             self.due.clear()
             await self._start_due()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_POLL_S):
-                    await self.due.wait()
+            await wait_at_most(self.due, _POLL_S)
 
     async def send_what_is_due(self) -> None:
         await self._start_due()
@@ -56,6 +59,7 @@ class Courier:
         with suppress(*DATABASE_ERRORS):
             async with self._context.database.read() as session:
                 urls = (await session.exec(select(WebhookRow.url).where(is_due).distinct())).all()
+            self._crowded = set(urls)
             busy = Counter(self._sending.values())
             for url in (url for url in urls if busy[url] < _LANES):
                 oldest = select(WebhookRow.id).where(is_due, WebhookRow.url == url).order_by(col(WebhookRow.due_at))
@@ -74,10 +78,11 @@ class Courier:
                 for row in claimed:
                     self._sending[task := self._context.spawn(self._deliver(row))] = url
                     task.add_done_callback(self._lane_free)
+                if busy[url] + len(claimed) < _LANES:
+                    self._crowded.discard(url)
 
     def _lane_free(self, task: asyncio.Task[None]) -> None:
-        url = self._sending.pop(task)
-        if Counter(self._sending.values())[url] >= _LANES // 2:
+        if self._sending.pop(task) in self._crowded:
             self.due.set()
 
     async def _deliver(self, row: WebhookRow) -> None:
@@ -97,6 +102,8 @@ class Courier:
                 stored.attempts = [*stored.attempts[1 - _ATTEMPTS_KEPT :], attempt]
                 if stored.due_at == row.due_at:  # else it was sent again, or rewritten, meanwhile
                     _settle(stored, status, pause_s, delivered=error is None)
+            if stored.due_at and stored.failures <= _TIMED_RETRIES:
+                asyncio.get_running_loop().call_later((stored.due_at - now()).total_seconds() + 0.01, self.due.set)
 
     async def _post(self, row: WebhookRow) -> tuple[int | None, str | None, float]:
         """The HTTP status, what went wrong, and the pause that the consumer asked for."""

@@ -1,6 +1,5 @@
 import asyncio
 import io
-from contextlib import asynccontextmanager
 
 import aiohttp
 import pytest
@@ -8,37 +7,23 @@ import soundfile
 from voiceflow_media.codecs import encode
 from voiceflow_media.formats import PHONE
 
-from bench.rig.standins.common import AUTH_TOKEN
-from tests.support.live import CALLER, FALLBACK, NUMBER, front_desk, hears, only_call, ring
+from tests.support.live import (
+    CALLER,
+    FALLBACK,
+    NUMBER,
+    carrier,
+    front_desk,
+    hears,
+    is_greeted,
+    only_call,
+    ring,
+    start,
+    stream_of,
+)
 from tests.support.server import on_both_databases, running_server
 from tests.support.standins import read_tones
 from voiceflow.api import audio_sockets
 from voiceflow.calls import phone_line
-from voiceflow.calls.soft_phone.exchange import Exchange
-
-
-@asynccontextmanager
-async def carrier(node):
-    exchange = Exchange(node.url, node.context.public_url, AUTH_TOKEN, NUMBER, CALLER)
-    try:
-        yield exchange
-    finally:
-        await exchange.close()
-
-
-async def stream_of(exchange):
-    return (await exchange.fetch_verbs("twilio/voice", "ringing"))[0].find("Stream")
-
-
-async def start(exchange, stream, **changes):
-    socket = await exchange.open_stream(stream.get("url"))
-    details = {"callSid": exchange.call_sid, "streamSid": "MZ1", "customParameters": {"token": stream[0].get("value")}}
-    await socket.send_json({"event": "start", "start": details | changes})
-    return socket
-
-
-async def is_greeted(socket):
-    return (await socket.receive()).type is aiohttp.WSMsgType.TEXT
 
 
 @on_both_databases
@@ -144,6 +129,9 @@ async def test_a_stream_is_closed_if_it_is_slow_to_start_or_sends_too_much_but_n
     async with carrier(node) as exchange:
         stream = await stream_of(exchange)
         socket = await start(exchange, stream)
+        while (message := await socket.receive_json())["event"] != "mark":
+            pass
+        await socket.send_json(message)
         nonsense = ["", "[]", "7", '{"event":"media"}', '{"event":"media","media":{"payload":"a"}}', '{"event":"mark"}']
         for text in [*nonsense, '{"event":"dtmf","dtmf":{"digit":[]}}', '{"event":"dtmf","dtmf":{"digit":"1"}}']:
             await socket.send_str(text)
