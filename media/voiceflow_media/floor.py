@@ -37,6 +37,9 @@ class Detector(Protocol):
 class Ear(Protocol):
     """The recogniser, as turn-taking sees it."""
 
+    settles_within_ms: int
+    """How long to wait for a final transcript before going on with the words in hand."""
+
     def send(self, audio: bytes) -> None: ...
 
     def voice_started(self, audio_ms: int) -> None: ...
@@ -127,7 +130,12 @@ class Floor:
 
     def _open_turn(self, now_ms: int) -> Turn:
         if self.turn is None:
-            self.turn = Turn(began_ms=now_ms, last_sound_ms=now_ms, last_news_ms=now_ms)
+            self.turn = Turn(
+                began_ms=now_ms,
+                last_sound_ms=now_ms,
+                last_news_ms=now_ms,
+                settles_within_ms=self._ear.settles_within_ms,
+            )
             self._loud, self._overlap = False, self._overlap_now(now_ms)
         return self.turn
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from voiceflow_media.endings import silence_that_ends_ms
 from voiceflow_media.hearing import Transcript
 
-UNSETTLED_MS = 1500
-"""How long to wait for a final transcript before going on with the words in hand."""
 WORDLESS_SOUND_MS = 2500
 """Sound that yields no new word for this long is noise."""
 LONGEST_MS = 90_000
@@ -24,6 +22,7 @@ class Turn:
     last_sound_audio_ms: int = 0
     last_news_ms: int
     """When a word, a key or a fresh sound last came."""
+    settles_within_ms: int
     voiced: bool = False
     earlier_text: str = ""
     """From before a pause that was taken for the end of the turn."""
@@ -50,11 +49,12 @@ class Turn:
             in_a_number = "phone" in expected_types or "number" in expected_types or len(self.digits) > 1
             wait_ms = 0 if self.digits.endswith("#") else KEY_IN_A_NUMBER_MS if in_a_number else KEY_MS
             return self.last_sound_ms + wait_ms
+        wordless_ms = max(WORDLESS_SOUND_MS, self.settles_within_ms)
         if self.voiced:
-            ends_ms = self.last_news_ms + WORDLESS_SOUND_MS
+            ends_ms = self.last_news_ms + wordless_ms
         else:
             ends_ms = self.last_sound_ms + silence_that_ends_ms(self.text, expected_types)
             if not self.settled:
-                ends_ms = max(ends_ms, max(self.last_sound_ms, self.last_news_ms) + UNSETTLED_MS)
+                ends_ms = max(ends_ms, max(self.last_sound_ms, self.last_news_ms) + self.settles_within_ms)
         # A noisy line starts and stops for ever, without a word.
-        return min(ends_ms, self.began_ms + (LONGEST_MS if self.text else 2 * WORDLESS_SOUND_MS))
+        return min(ends_ms, self.began_ms + (LONGEST_MS if self.text else 2 * wordless_ms))

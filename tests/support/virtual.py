@@ -120,6 +120,8 @@ class Providers:
 
 
 class Listener:
+    settles_within_ms = 1500
+
     def __init__(self, finals):
         self.words, self.finals, self.lost = [], finals, asyncio.Event()
 

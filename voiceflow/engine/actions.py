@@ -19,7 +19,7 @@ from voiceflow.flow.templates import names_in
 from voiceflow.flow.values import normalise
 
 NOTE_CHARACTERS = 4000
-_TEMPLATED = ("url", "headers", "body", "to", "sender", "subject", "message", "number", "summary", "digits")
+_TEMPLATED = ("url", "headers", "body", "to", "sender", "subject", "message", "number", "summary", "digits", "where")
 TAKES_THE_LINE = ("transfer", "send_digits")
 _SHORT_OF_TIME_S = 15
 _MEANING = {

@@ -130,7 +130,7 @@ class Webhook(Part):
 
 class Tool(Part):
     name: str
-    type: Literal["http", "sms", "email", "transfer", "send_digits", "do_not_call"]
+    type: Literal["http", "sms", "email", "transfer", "send_digits", "do_not_call", "lookup"]
     description: str = ""
     parameters: tuple[CollectedField, ...] = ()
     writes: bool | None = None
@@ -155,6 +155,9 @@ class Tool(Part):
     number: str = ""
     warm: bool = False
     summary: str = ""
+    # lookup
+    rows: tuple[dict[str, Any], ...] = ()
+    where: dict[str, str] = {}
     # send_digits
     digits: str = ""
 

@@ -48,6 +48,8 @@ class DeepgramRecogniser:
 class DeepgramListener:
     """Audio is kept until its words are final, so that a new socket can be given whatever the last one lost."""
 
+    settles_within_ms = 1500
+
     def __init__(
         self, account: Deepgram, dialect: Dialect, audio_format: AudioFormat, usage: Usage, cost_a_second: float
     ) -> None:
