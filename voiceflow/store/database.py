@@ -1,5 +1,6 @@
 """Sessions on SQLite or PostgreSQL, which behave alike as far as our queries can tell."""
 
+import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
@@ -90,6 +91,7 @@ def postgres_engine(url: URL, statement_s: float | None) -> AsyncEngine:
 class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
+        self._peeker: sqlite3.Connection | None = None
         self.is_postgres = url.get_backend_name() == "postgresql"
         if self.is_postgres:
             self.engine = postgres_engine(url, _STATEMENT_S)
@@ -111,11 +113,26 @@ class Database:
         """One transaction, committed on leaving. Never nest it, and never hold it across a network call."""
         return self._writes.begin()
 
+    async def peek(self, query: str) -> Any:
+        """The first value of a tiny read, or None: for loops that mostly find nothing, at a fraction of the cost."""
+        if self.is_postgres:
+            async with self._reader.connect() as connection:
+                return (await connection.exec_driver_sql(query)).scalar()
+        try:
+            # On the event loop: a reader of a write-ahead log waits for no lock, and this takes microseconds.
+            self._peeker = self._peeker or sqlite3.connect(str(self.url.database), timeout=0, check_same_thread=False)
+            rows = self._peeker.execute(query).fetchall()
+        except sqlite3.Error as error:
+            raise DBAPIError(query, None, error) from None
+        return rows[0][0] if rows else None
+
     def insert(self, table: type[SQLModel]) -> postgresql.Insert | sqlite.Insert:
         """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
 
     async def close(self) -> None:
+        if self._peeker:
+            self._peeker.close()
         await self.engine.dispose()
         await self._reader.dispose()
 

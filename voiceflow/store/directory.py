@@ -93,14 +93,15 @@ class Directory:
                 self._catching_up.cancel()
 
     async def refresh(self) -> None:
-        async with self._refreshing, self._database.read() as session:
+        async with self._refreshing:
             async with asyncio.timeout(WAIT_S):
-                version = (await session.exec(select(WorkspaceRow.version))).first() or 0
+                version = await self._database.peek("SELECT version FROM workspace") or 0
             if version == self.version:
                 return
-            settings = (await session.exec(select(WorkspaceRow.settings))).first()
-            numbers = dict((await session.exec(select(NumberRow.number, NumberRow.agent_id))).all())
-            active = await self._read_active(session)
+            async with self._database.read() as session:
+                settings = (await session.exec(select(WorkspaceRow.settings))).first()
+                numbers = dict((await session.exec(select(NumberRow.number, NumberRow.agent_id))).all())
+                active = await self._read_active(session)
             self.version, self.active, self.numbers = version, active, numbers
             self.workspace = Workspace.model_validate(settings or {})
         for listener in self.listeners:
