@@ -162,6 +162,11 @@ async def test_a_connector_goes_only_to_its_hosts(run, backend):
     assert "not bound" in result.problem
 
 
+async def test_a_connector_goes_over_plain_http_only_to_an_allowed_host(run, backend):
+    result = await run({"url": backend.url}, connector={"hosts": [backend.host]}, allow=())
+    assert "need https" in result.problem
+
+
 async def test_in_a_test_reads_run_and_writes_are_simulated(run, backend):
     write = await run({"url": backend.url, "method": "POST"}, {"day": "monday"}, simulate=True)
     read = await run({"url": backend.url}, simulate=True)

@@ -10,7 +10,7 @@ from sqlmodel import col, select, update
 
 from voiceflow.calls.archive import Archive
 from voiceflow.context import Context
-from voiceflow.engine.record import CallRecord, Status
+from voiceflow.engine.record import CallRecord
 from voiceflow.flow.model import Agent
 from voiceflow.providers.twilio import CarrierCall, Twilio, TwilioFailed
 from voiceflow.store.call_tables import CallRow
@@ -30,15 +30,6 @@ CARRIER_REFUSED = "carrier_refused"
 NO_STATUS = "no_status"
 _TOO_MANY_CALLS = (10004, 20429, 22005)
 _SENDER_NOT_OURS = (21210, 21212)
-
-UNANSWERED: dict[str, tuple[Status, str]] = {
-    "busy": ("busy", "busy"),
-    "no-answer": ("no_answer", "no_answer"),
-    "failed": ("failed", "carrier_failed"),
-    "canceled": ("canceled", "canceled"),
-    "completed": ("completed", "caller_hung_up"),
-}
-"""Twilio's final statuses, with the status and end reason of a call that never reached its agent."""
 
 ReportStatus = Callable[[str, str, str], Awaitable[None]]
 """Takes a call's ID, its SID and Twilio's status, as from a status callback."""

@@ -46,7 +46,8 @@ class Transfers:
             arguments=use.effect.values | use.effect.arguments,
             turn=use.record.decisions[-1].turn if use.record.decisions else 0,
         )
-        row = TransferRow(call_id=use.record.id, sealed_entry=seal(self._context.secrets.cipher, asdict(entry)))
+        sealed = seal(self._context.secrets.cipher, asdict(entry))
+        row = TransferRow(call_id=use.record.id, tool=entry.name, step=entry.step, sealed_entry=sealed)
         try:
             async with self._context.database.write() as session:
                 session.add(row)

@@ -33,6 +33,7 @@ LATE = timedelta(minutes=15)
 async def run(context: Context) -> None:
     if not context[Outbound].twilio.configured:
         return
+    await context[Outbound].twilio.prepare()  # Now, and not while a caller waits to be transferred.
     while not context.draining:
         has_work = False
         with suppress(*DATABASE_ERRORS):

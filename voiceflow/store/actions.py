@@ -9,6 +9,7 @@ from sqlmodel import JSON, Field, Index, LargeBinary, String, col, select
 
 from voiceflow.engine.record import CallRecord, ToolCallEntry, ToolStatus
 from voiceflow.store.database import Session
+from voiceflow.store.outbound import TransferRow
 from voiceflow.store.rows import Row, now
 
 
@@ -52,4 +53,15 @@ async def unrecorded_writes(session: Session, record: CallRecord) -> list[ToolCa
         if recorded[row.tool, row.status] < 0:
             shown = row.model_dump(include={"step", "request", "response", "status"})
             missing.append(ToolCallEntry(name=row.tool, **shown))
-    return missing
+    return missing + await _unreported_transfer(session, record)
+
+
+async def _unreported_transfer(session: Session, record: CallRecord) -> list[ToolCallEntry]:
+    """The caller left on a transfer, and Twilio never said how it went."""
+    if record.end_reason != "transferred":
+        return []
+    latest = select(TransferRow).filter_by(call_id=record.id).order_by(col(TransferRow.created_at).desc())
+    row = (await session.exec(latest)).first()
+    if row is None or any((entry.name, entry.status) == (row.tool, "ok") for entry in record.tool_calls):
+        return []
+    return [ToolCallEntry(name=row.tool, step=row.step, status="unknown")]

@@ -99,6 +99,8 @@ class TransferRow(Row, table=True):
 
     id: str = Field(default_factory=lambda: new_id("transfer"), primary_key=True)
     call_id: str = Field(index=True)
+    tool: str
+    step: str
     sealed_entry: bytes = Field(sa_type=LargeBinary)
     """Encrypted: its entry for the call's record, which holds the summary."""
     returned: bool = False

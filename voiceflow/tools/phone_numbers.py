@@ -30,10 +30,10 @@ def parse_number(text: str, country: str | None = None) -> PhoneNumber:
         raise InputError(f"a spreadsheet has rounded the phone number to {text}: format the column as text")
     written = text.strip().removesuffix(".0") if re.fullmatch(r"\d{7,}\.0", text.strip()) else text
     number = _possible(written, country)
-    if "+" not in written and not (number and phonenumbers.is_valid_number(number)):
-        # Spreadsheets drop the plus, and most countries write it as 00.
-        digits = phonenumbers.normalize_digits_only(written).removeprefix("00")
-        abroad = _possible(f"+{digits}", None) if len(digits) >= _SHORTEST_WITHOUT_PLUS else None
+    # Spreadsheets drop the plus, and most countries write it as 00.
+    digits = "" if "+" in written else re.sub(r"\D", "", written).removeprefix("00")
+    if len(digits) >= _SHORTEST_WITHOUT_PLUS and not (number and phonenumbers.is_valid_number(number)):
+        abroad = _possible(f"+{digits}", None)
         if abroad and (number is None or phonenumbers.is_valid_number(abroad)):
             number = abroad
     if number is None:

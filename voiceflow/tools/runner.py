@@ -19,8 +19,8 @@ __all__ = ["ToolRunner", "Toolbox", "settled_approval"]
 
 
 def _acts(tool: Tool) -> bool:
-    """Only an HTTP request can be a mere read: `writes: false` does not make a test send a text."""
-    return tool.is_write or tool.type != "http"
+    """`writes: false` does not make a test send a text."""
+    return tool.is_write or tool.type not in ("http", "lookup")
 
 
 class ToolRunner:

@@ -47,9 +47,11 @@ def _one_of(zones: tuple[str, ...], default: str | None) -> str | None:
 
 def zone_of_number(number: PhoneNumber, default: str | None) -> str:
     """Where the number leaves several zones open, `default` counts only if it is one of them."""
-    from phonenumbers.timezone import time_zones_for_geographical_number
+    from phonenumbers.timezone import time_zones_for_geographical_number, time_zones_for_number
 
-    zone = _one_of(tuple(time_zones_for_geographical_number(number)), default)
+    # North American mobiles have area codes, which spares the slow question of what kind of number it is.
+    zones_of = time_zones_for_geographical_number if number.country_code == 1 else time_zones_for_number
+    zone = _one_of(tuple(zones_of(number)), default)
     if zone is None and not is_valid_number(number):
         zone = default
     if zone is None:

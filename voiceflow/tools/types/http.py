@@ -12,6 +12,7 @@ from voiceflow.addresses import HostList
 from voiceflow.engine.inputs import ToolResult
 from voiceflow.engine.record import ToolStatus
 from voiceflow.errors import InputError
+from voiceflow.tools.connectors import Connector
 from voiceflow.tools.http_templates import JSON, fill_body, fill_url, query_of, with_query
 from voiceflow.tools.masking import MASK, is_secret_name
 from voiceflow.tools.use import Prepared, ToolUse, no_answer, one_line
@@ -35,8 +36,8 @@ def prepare(use: ToolUse) -> Prepared:
     secrets = [*typed_in, *(headers[name] for name in hidden), url.password or ""]
     shown_url = str(url.with_user(None))
     if connector := use.connector:
-        if connector.type != "http" or not HostList(connector.hosts).covers(url.raw_host or "", url.port or 0):
-            raise InputError(f"the connector {use.tool.connector!r} is not bound to {url.host}:{url.port}")
+        _require_bound(use, connector, url)
+        headers.pop("Host", None)  # A shared front end would route by it, to someone else.
         added = {name.title(): value for name, value in connector.http_headers.items()}
         headers |= added
         hidden |= set(added)
@@ -45,6 +46,14 @@ def prepare(use: ToolUse) -> Prepared:
     shown_headers = {name: MASK if name in hidden else value for name, value in headers.items()}
     request = {"method": use.tool.method, "url": shown_url, "headers": shown_headers, "body": shown_body}
     return Prepared(request, lambda: _send(use, url, headers, body), secrets)
+
+
+def _require_bound(use: ToolUse, connector: Connector, url: URL) -> None:
+    address = (url.raw_host or "", url.port or 0)
+    if connector.type != "http" or not HostList(connector.hosts).covers(*address):
+        raise InputError(f"the connector {use.tool.connector!r} is not bound to {url.host}:{url.port}")
+    if url.scheme != "https" and not HostList(use.toolbox.settings.allow_hosts).covers(*address):
+        raise InputError(f"a connector's secrets need https, unless VOICEFLOW_ALLOW_HOSTS names {url.host}")
 
 
 def _parsed(text: str) -> URL:
