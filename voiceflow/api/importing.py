@@ -5,11 +5,9 @@ from typing import Any, Literal
 from voiceflow.api.area import Area
 from voiceflow.api.checking import FindingView, findings_for, off_loop
 from voiceflow.api.portable import imported
-from voiceflow.api.problems import Problem
 from voiceflow.api.request import UPLOAD_BYTES, Request
 from voiceflow.api.shapes import View
 from voiceflow.flow.check import has_errors
-from voiceflow.flow.document import DocumentTooLarge
 from voiceflow.flow.importers import import_flow
 
 area = Area("Import")
@@ -34,10 +32,7 @@ class ConvertedFlow(View):
 )
 async def convert_flow(request: Request, body: bytes) -> ConvertedFlow:
     """Turn a flow from Bolna, Retell, Pipecat or Dograh, or an agent file, into an agent. Nothing is stored."""
-    try:
-        converted = await off_loop(import_flow, body)
-    except DocumentTooLarge as error:
-        raise Problem(413, str(error)) from None
+    converted = await off_loop(import_flow, body)
     findings = await findings_for(request.context, converted.agent)
     agent = converted.agent if has_errors(findings) else imported(converted.agent, {})
     return ConvertedFlow.model_validate(

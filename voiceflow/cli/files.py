@@ -1,5 +1,6 @@
 """Agent files on the command line: reading them, and printing findings as a compiler would."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from voiceflow.flow.model import Agent
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _EXCERPT_WIDTH = 110
+_MODEL_SETTINGS = {"VOICEFLOW_MODEL", "VOICEFLOW_MODEL_TABLE", "OPENAI_BASE_URL"}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -37,9 +39,11 @@ def read_document(path: Path) -> Document:
 
 
 def check_document(document: Document) -> list[Finding]:
-    if not _names_a_model(document.value):
+    if not (
+        _names_a_model(document.value) and (Path(".env").exists() or _MODEL_SETTINGS & {*map(str.upper, os.environ)})
+    ):
         return check(document.value)
-    # Imported here: settings take a quarter of the command's time, and only model choices need them.
+    # Imported here: settings take a third of the command's time.
     from voiceflow.offered_models import ask_listed_models, load_model_table
     from voiceflow.settings import load_settings
 

@@ -256,6 +256,25 @@ def test_credentials_reach_neither_the_agent_nor_the_report():
     assert found(result.agent, "connector_missing", publish=Publish())
 
 
+def test_ordinary_data_is_not_taken_for_a_credential():
+    defaults = {
+        "prior_auth": "not_started",
+        "is_authenticated": "false",
+        "clinic": "3f2a9c1e-77aa-4b1c-9d2e-0123456789ab",
+    }
+    url = "https://example.com/oauth/token-status/check-availability-v2?region=west"
+    result = imported(TRACKING | {"default_dynamic_variables": defaults, "tools": [LOOK_UP | {"url": url}]})
+    assert {name: result.agent["variables"][name]["default"] for name in defaults} == defaults
+    assert result.agent["tools"][0]["url"] == url
+
+
+def test_components_cannot_multiply_past_the_limits():
+    uses = [node(f"use{n}", "component", component_id="c1") for n in range(30)]
+    long = COMPONENT | flow(talk("long", instruction=fixed("x" * 1_000_000)))
+    with pytest.raises(InputError, match="20 MB"):
+        imported(flow(*uses, components=[long]))
+
+
 EVERYTHING = TRACKING | {
     "components": [COMPONENT],
     "default_dynamic_variables": {"shop": "Nord"},

@@ -2,15 +2,11 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from voiceflow.flow.model import BACK, HANG_UP, Agent, Path, Step
 
-
-class Move(NamedTuple):
-    source: int
-    target: int
-    path: Path | None = None
+Move = tuple[int, int, Path | None]
+"""From, to, and the path if one is followed."""
 
 
 def outcomes_of(agent: Agent, step: Step) -> tuple[str, ...]:
@@ -27,8 +23,8 @@ def outcomes_of(agent: Agent, step: Step) -> tuple[str, ...]:
 
 
 def _confirms(agent: Agent, step: Step) -> bool:
-    tool = agent.tool_by_name.get(step.tool or "")
-    return step.type in ("action", "reply") and tool is not None and tool.confirm
+    tool = step.tool and agent.tool_by_name.get(step.tool)
+    return bool(tool and tool.confirm and step.type in ("action", "reply"))
 
 
 def _listens(agent: Agent, step: Step) -> bool:
@@ -40,11 +36,11 @@ def _listens(agent: Agent, step: Step) -> bool:
 
 def _is_taken_unheard(agent: Agent, step: Step, path: Path) -> bool:
     """Whether the step can follow the path with no word from the caller."""
-    if _confirms(agent, step) or path.type == "event":
-        return False
     if step.type not in ("reply", "line"):
-        return True
-    return bool(outcomes_of(agent, step)) if path.type == "outcome" else not step.wait and path.type != "ai"
+        return path.type != "event" and not _confirms(agent, step)
+    if path.type == "outcome":
+        return bool(outcomes_of(agent, step)) and not _confirms(agent, step)
+    return not step.wait and path.type in ("rule", "always") and not _confirms(agent, step)
 
 
 def postorder(starts: Iterable[int], following: Sequence[Sequence[int]], seen: set[int] | None = None) -> list[int]:
@@ -75,25 +71,23 @@ class Graph:
         self.size = count + 3
         self._nodes = {step.id: index for index, step in reversed(list(enumerate(agent.steps)))} | {BACK: self.back}
         self.first = self._nodes.get(agent.first_step, self.nowhere)
-        self._drawn = list(self._moves())
-        self.moves = [move for move in self._drawn if id(move.path) not in never_taken]
+        self._drawn = self._moves()
+        self.moves = [move for move in self._drawn if id(move[2]) not in never_taken]
         self.following, self.leading = self._neighbours(self.moves)
 
-    def _node(self, step_id: str) -> int:
-        return self._nodes.get(step_id, self.nowhere)
-
-    def _moves(self) -> Iterator[Move]:
-        agent = self.agent
-        anywhere_events = [path for path in agent.anywhere if path.type == "event"]
-        yield from (Move(self.anywhere, self._node(path.to), path) for path in agent.anywhere)
+    def _moves(self) -> list[Move]:
+        agent, node_of, nowhere = self.agent, self._nodes.get, self.nowhere
+        failure_step, anywhere = agent.call.failure_step, agent.anywhere
+        moves: list[Move] = [(self.anywhere, node_of(path.to, nowhere), path) for path in anywhere]
         for node, step in enumerate(agent.steps):
-            yield from (Move(node, self._node(path.to), path) for path in step.paths)
-            if agent.anywhere and _listens(agent, step):
-                yield Move(node, self.anywhere)
+            moves += [(node, node_of(path.to, nowhere), path) for path in step.paths]
+            if anywhere and _listens(agent, step):
+                moves.append((node, self.anywhere, None))
             elif step.type == "approval":
-                yield from (Move(node, self._node(path.to), path) for path in anywhere_events)
-            if agent.call.failure_step and not step.closes:
-                yield Move(node, self._node(agent.call.failure_step))
+                moves += [(node, node_of(path.to, nowhere), path) for path in anywhere if path.type == "event"]
+            if failure_step and not step.closes:
+                moves.append((node, node_of(failure_step, nowhere), None))
+        return moves
 
     def _neighbours(self, moves: Iterable[Move]) -> tuple[list[list[int]], list[list[int]]]:
         following: list[list[int]] = [[] for _ in range(self.size)]
@@ -127,7 +121,7 @@ class Graph:
         """The moves that need no word from the caller, both ways round, and their nodes in postorder."""
         agent = self.agent
         following, leading = self._neighbours(
-            Move(source, self.first if target == self.back else target)
+            (source, self.first if target == self.back else target, path)
             for source, target, path in self._drawn
             if path and source != self.anywhere and _is_taken_unheard(agent, agent.steps[source], path)
         )

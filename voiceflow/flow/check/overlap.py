@@ -26,6 +26,7 @@ _OPS = frozenset(get_args(Op))
 _OPPOSITES = {"ne": "eq", "not_in": "in", "not_contains": "contains"}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
 _MISSING_BIT = 1
+_UNBOUNDED = (Domain(), Domain("number"), Domain("text"))
 _FILLED = Rule.model_construct(field="", op="filled")
 
 
@@ -41,9 +42,10 @@ class Overlap:
             for index, path in enumerate(paths)
             if path.type == "rule" and path.rules and all(rule.op in _OPS for rule in path.rules)
         ]
-        if not ruled:
+        rules = [rule for _, path in ruled for rule in path.rules]
+        if not rules or (len(rules) == 1 and self._plainly_can_hold(rules[0])):
             return
-        box_of = self._boxes([rule for _, path in ruled for rule in path.rules])
+        box_of = self._boxes(rules)
         earlier: list[Box] = []
         for index, path in sorted(ruled, key=lambda entry: precedence(entry[1])):
             boxes = [box_of[id(rule)] for rule in path.rules]
@@ -53,6 +55,10 @@ class Overlap:
             elif first_wins and earlier and _covered(boxes, earlier[-MAX_EARLIER_BOXES:]):
                 yield index, True
             earlier += boxes
+
+    def _plainly_can_hold(self, rule: Rule) -> bool:
+        """Spares most steps the sampling: some number or text meets any one comparison with a number."""
+        return type(rule.value) in (int, float) and self._domains.get(rule.field, Domain()) in _UNBOUNDED
 
     def _boxes(self, rules: list[Rule]) -> dict[int, Box]:
         by_field = defaultdict(list)

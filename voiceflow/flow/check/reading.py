@@ -7,6 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from voiceflow.errors import InputError
 from voiceflow.flow.check.findings import Finding, error
 from voiceflow.flow.check.hints import NearMisses, one_of, shown
 from voiceflow.flow.document import Location
@@ -32,11 +33,20 @@ _CODES_FOR_ANY_KIND = {"step_id", "knowledge_passages", "max_tokens"}
 _DIGITS_ARE_TEXT = {"allowed", "examples", "digits", "dtmf", "number", "headers", "contains", "not_contains", "turns"}
 _KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false", tuple: "a list"}
 _UNREADABLE = object()
+MAX_VALUES = 1_000_000
+MAX_UNREADABLE = 50_000
 
 
 @cache
 def _adapter(annotation: Any) -> TypeAdapter[Any]:
     return TypeAdapter(annotation)
+
+
+def _bounded(data: bytes) -> bytes:
+    """Each wrong value costs memory, and 20 MB has room for ten million."""
+    if len(data) > 2 * MAX_VALUES and data.count(b",") - data.count(b", ") > MAX_VALUES:
+        raise InputError(f"the agent has more than the limit of {MAX_VALUES:,} values")
+    return data
 
 
 def _is_part(annotation: Any) -> bool:
@@ -85,6 +95,8 @@ class Reading:
         return bool(self._unreadable) and any(location[:end] in self._unreadable for end in range(len(location) + 1))
 
     def _refuse(self, code: str, location: Location, message: str) -> object:
+        if len(self.findings) >= MAX_UNREADABLE:
+            raise InputError(f"more than {MAX_UNREADABLE:,} values cannot be read, so this is no agent file")
         self.findings.append(error(code, location, message))
         self._unreadable.add(location)
         return _UNREADABLE
@@ -92,7 +104,7 @@ class Reading:
     def _read(self, annotation: Any, value: Any, location: Location, own_code: str | None = None) -> Any:
         try:
             # Strict, so that "yes" is no boolean and 5 no text; as JSON, where strict lets a list be a tuple.
-            return _adapter(annotation).validate_json(to_json(value), strict=True)
+            return _adapter(annotation).validate_json(_bounded(to_json(value)), strict=True)
         except ValueError:
             pass
         kinds = _alternatives(annotation)

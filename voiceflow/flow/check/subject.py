@@ -47,12 +47,11 @@ class Subject:
 
     @cached_property
     def graph(self) -> Graph:
-        never_taken = set()
-        for at, paths in self.path_lists:
-            never_taken |= {id(path) for index, path in enumerate(paths) if (*at, index) in self.dead_rule_paths}
-            if paths is not self.agent.anywhere:
-                always = sorted((path for path in paths if path.type == "always"), key=precedence)
-                never_taken.update(map(id, always[1:]))
+        dead = self.dead_rule_paths
+        never_taken = {id(path) for at, path in self.paths if at in dead} if dead else set()
+        for step in self.agent.steps:
+            if len(always := [path for path in step.paths if path.type == "always"]) > 1:
+                never_taken.update(map(id, sorted(always, key=precedence)[1:]))
         return Graph(self.agent, never_taken)
 
     def node_at(self, at: Location) -> int:

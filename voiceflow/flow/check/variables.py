@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from voiceflow.flow.check.fields import BUILT_IN_FIELDS, VARIABLE_PREFIX, root_of
 from voiceflow.flow.check.findings import Finding, error, warning
-from voiceflow.flow.check.graph import Move, outcomes_of
+from voiceflow.flow.check.graph import outcomes_of
 from voiceflow.flow.check.hints import shown
 from voiceflow.flow.check.subject import Subject
 from voiceflow.flow.document import Location
 from voiceflow.flow.model import Path, Step, Tool
 from voiceflow.flow.rules import as_boolean, as_number, is_filled, precedence
-from voiceflow.flow.templates import names_in, sole_name
+from voiceflow.flow.templates import names_in
 
 _TOOL_TEMPLATES = {"url", "headers", "body", "to", "sender", "subject", "message", "number", "summary", "digits"}
 _GUARDS_READ = 20  # keeps a step with very many paths from costing their square
@@ -74,13 +74,14 @@ def _uses(subject: Subject) -> Iterator[Use]:
     needs = {tool.name: _names_read_by(tool) for tool in agent.tools}
     for node, (at, step) in enumerate(subject.steps):
         for key, words in (("instructions", step.instructions), ("say", step.say)):
-            if words and (names := list(names_in(words))):
+            if "{" in str(words) and (names := list(names_in(words))):
                 places.append(((*at, key), names, (node,)))
         if step.type in ("action", "reply") and (tool := agent.tool_by_name.get(step.tool or "")):
             required = [field.name for field in tool.parameters if field.required]
             places.append(((*at, "tool"), required + needs[tool.name], (node,)))
-        places += (((*at, "tools", index), needs.get(name, ()), (node,)) for index, name in enumerate(step.tools))
-    conditions = [((*at, "value"), rule.value) for at, rule in subject.rules]
+        for index, name in enumerate(step.tools):
+            places.append(((*at, "tools", index), needs.get(name, ()), (node,)))
+    conditions = [((*at, "value"), rule.value) for at, rule in subject.rules if "{" in str(rule.value)]
     conditions += [((*at, "when"), path.when) for at, path in subject.paths if "{" in path.when and path.type == "ai"]
     for at, template in conditions:
         if names := list(names_in(template)):
@@ -106,10 +107,16 @@ class _Routes:
         self._from_events = self._mask(name for name in names - explained if not name.startswith(VARIABLE_PREFIX))
         self._entering: dict[int, list[tuple[int, int]]] = defaultdict(list)
         leaving = defaultdict(list)
-        for move in graph.moves:
-            sets = self._set_by(move)
-            leaving[move.source].append((move.target, sets))
-            self._entering[move.target].append((move.source, sets))
+        steps = subject.agent.steps
+        has_guards = any(rule.op == "empty" for _, rule in subject.rules)
+        for source, target, path in graph.moves:
+            sets = self._set_by(path) if path else 0
+            if path and source < len(steps):
+                step = steps[source]
+                sets |= self._answered(step, path) if step.tool else 0
+                sets |= self._proved(_not_empty_before(step, path)) if has_guards else 0
+            leaving[source].append((target, sets))
+            self._entering[target].append((source, sets))
         self._unset = [0] * graph.size
         self._unset[graph.first] = self._mask(names)
         due, waiting = [(0, graph.first)], {graph.first}
@@ -123,30 +130,34 @@ class _Routes:
                         heapq.heappush(due, (graph.reached[target], target))
 
     def _mask(self, names: Iterable[str]) -> int:
-        return sum({self._bits.get(name, 0) for name in names})
+        mask = 0
+        for name in names:
+            mask |= self._bits.get(name, 0)
+        return mask
 
-    def _set_by(self, move: Move) -> int:
-        path, steps = move.path, self._subject.agent.steps
-        if path is None:
+    def _set_by(self, path: Path) -> int:
+        match path.type:
+            case "ai":
+                return self._mask(field.name for field in path.collect if field.required)
+            case "rule" if path.match == "all" or len(path.rules) == 1:
+                return self._proved(rule.field for rule in path.rules if rule.op != "empty")
+            case "event":
+                return self._from_events
+        return 0
+
+    def _proved(self, fields: Iterable[str]) -> int:
+        plain = (field.strip("{ }") for field in fields)
+        return self._mask(name for field in plain for name in (field, root_of(field.removeprefix(VARIABLE_PREFIX))))
+
+    def _answered(self, step: Step, path: Path) -> int:
+        """What the step's tool leaves behind, on a path that may follow its success."""
+        agent = self._subject.agent
+        tool = agent.tool_by_name.get(step.tool or "")
+        if not (mask := self._mask((step.save_as or "", *(tool.keep if tool else ())))):
             return 0
-        names = [field.name for field in path.collect if field.required and path.type == "ai"]
-        proved = []
-        if path.type == "rule" and (path.match == "all" or len(path.rules) == 1):
-            proved += [rule.field for rule in path.rules if rule.op != "empty"]
-        if move.source < len(steps):
-            step = steps[move.source]
-            proved += _not_empty_before(step, path)
-            if step.tool and self._may_follow_success(step, path):
-                tool = self._subject.agent.tool_by_name.get(step.tool)
-                names += (step.save_as or "", *(tool.keep if tool else ()))
-        for field in proved:
-            names += (field, root_of((sole_name(field) or field).removeprefix(VARIABLE_PREFIX)))
-        return self._mask(names) | (self._from_events if path.type == "event" else 0)
-
-    def _may_follow_success(self, step: Step, path: Path) -> bool:
         if path.type in ("outcome", "event"):
-            return path.outcome == "ok"
-        return "ok" in outcomes_of(self._subject.agent, step) and all(other.outcome != "ok" for other in step.paths)
+            return mask if path.outcome == "ok" else 0
+        return mask if "ok" in outcomes_of(agent, step) and all(other.outcome != "ok" for other in step.paths) else 0
 
     def may_lack(self, node: int, name: str) -> bool:
         return bool(self._unset[node] & self._bits[name])

@@ -8,18 +8,33 @@ from voiceflow.flow.templates import PLACEHOLDER, names_in
 
 REMOVED = "[removed]"
 _SHORTEST_SECRET = 8
-_NAMES = ("id", "first_step", "type", "tool", "name", "op", "field", "connector")  # striking these would break the flow
+_NAMES = (
+    "id",
+    "first_step",
+    "type",
+    "tool",
+    "name",
+    "op",
+    "field",
+    "connector",
+    "to",
+    "tools",
+)  # striking these would break the flow
 _SECRET_NAME = re.compile(
-    r"auth(?!or(?!i))|token|secret|passw|pwd|cookie|credential|bearer|jwt|signature|(?:^|[^a-z]|api|access)key$|^sig$",
+    r"(?:auth|authorization|authentication|token|secret|password|passwd|pwd|cookie|credentials?|bearer|jwt|signature"
+    r"|(?:^|[^a-z]|api|access|secret|auth|(?-i:[a-z](?=K)))key|^sig)(?:[-_]?(?:id|value))?$",
     re.IGNORECASE,
 )
+_SECRET_WORD = re.compile(r"secret|token|passw", re.IGNORECASE)
 _PLAIN_HEADERS = re.compile(r"content-type|accept(-language)?|user-agent|prefer|.*version", re.IGNORECASE)
 _KEY_PREFIX = re.compile(r"(?:sk|pk|rk|key|tok|token|secret|whsec|ghp|xox[a-z]|cal_live)[-_][\w-]{6,}", re.IGNORECASE)
 _HOOK_HOSTS = re.compile(r"hooks?\.(?:zapier|slack)\.com|hook\..*(?:make|integromat)\.com")
 _URL = re.compile(
     r"(?P<scheme>\w{1,16}://)?(?:(?P<user>[^/?#]*)@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)\??(?P<query>[^#]*)"
 )
-_IN_TEXT = re.compile(r"""(?<=[?&])([\w-]{1,40})=([^\s&"'{}<>]+)|\bBearer +([\w.~+/=-]{12,})""")
+_IN_TEXT = re.compile(
+    r"""(?<=[?&])([\w-]{1,40})=[^\s&"'{}<>]+|(?<=Bearer )[\w.~+/=-]{12,}|(?<=://)[^\s/:@]{1,99}:[^\s/@]{1,999}(?=@)"""
+)
 
 
 def is_secret_name(name: str) -> bool:
@@ -32,7 +47,8 @@ def looks_random(text: str) -> bool:
     runs = re.findall(r"[A-Za-z0-9]{8,}", literal) if len(literal) >= 12 else ()
     mixed = any(len(re.findall(r"\d+", run)) > 1 and not run.isdigit() for run in runs)
     long = any(len(run) >= 24 and not run.isalpha() for run in runs)
-    named = _KEY_PREFIX.fullmatch(literal) and re.search(r"\d|[A-Z]{2}", literal)
+    labelled = _KEY_PREFIX.fullmatch(literal) or (len(literal) >= 12 and _SECRET_WORD.search(literal))
+    named = labelled and re.search(r"\d\d|[A-Z]{3}", literal)
     return bool(mixed or long or named or re.search(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-", literal))
 
 
@@ -46,6 +62,17 @@ class Credentials:
         self.variables.update(names_in(secret))
         for part in PLACEHOLDER.sub(" ", secret).split():
             self._secrets.update(text for text in (part, unquote(part)) if len(text) >= _SHORTEST_SECRET)
+
+    def withhold_default(self, name: str, default: str) -> bool:
+        """Stricter than `withhold`: a variable called `prior_auth`, or one that holds an ID, is ordinary data."""
+        is_named = is_secret_name(name) and not re.search(r"[^a-z](auth|authorization|authentication)$", name.lower())
+        if (
+            withheld := name in self.variables
+            or is_named
+            or bool(_KEY_PREFIX.fullmatch(default) and looks_random(default))
+        ):
+            self.remember(default)
+        return withheld
 
     def withhold(self, name: str, value: Any) -> bool:
         """Whether the value is a credential. If so it is also struck from wherever else it turns up."""
@@ -73,7 +100,8 @@ class Credentials:
             withheld.append("the user name and password")
         for pair in filter(None, parts["query"].split("&")):
             name, equals, value = pair.partition("=")
-            if self.withhold(name, value if equals else name):
+            is_code = re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])[\w.-]{12,}", value)
+            if is_code or self.withhold(name, value if equals else name):
                 withheld.append(name if equals else "the query")
             else:
                 query.append(pair)
@@ -101,6 +129,6 @@ class Credentials:
 
 
 def _without_token(match: re.Match[str]) -> str:
-    if match[3]:
-        return f"Bearer {REMOVED}"
+    if not match[1]:
+        return REMOVED
     return f"{match[1]}={REMOVED}" if is_secret_name(match[1]) else match[0]

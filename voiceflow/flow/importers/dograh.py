@@ -69,7 +69,9 @@ def _add_node(draft: Draft, node: Source, shared_prompt: str) -> list[Json]:
     """Returns the values that Dograh extracts on leaving the node."""
     data, kind = node.child("data"), node.text("type")
     data.ignore(*_EDITOR_KEYS)
-    prompt = paragraphs(shared_prompt if data.flag("add_global_prompt", True) else "", draft.text(data.text("prompt")))
+    prompt = draft.prefixed(
+        shared_prompt if data.flag("add_global_prompt", True) else "", draft.text(data.text("prompt"))
+    )
     step = draft.add_step(node, "reply", node.child("position"), instructions=prompt)
     if not data.flag("allow_interrupt", True):
         step["words_to_interrupt"] = 0

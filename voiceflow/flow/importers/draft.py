@@ -6,7 +6,8 @@ from typing import Any
 
 from voiceflow.errors import InputError
 from voiceflow.flow.check import MAX_STEPS
-from voiceflow.flow.importers.credentials import Credentials, is_secret_name
+from voiceflow.flow.document import MAX_BYTES, DocumentTooLarge
+from voiceflow.flow.importers.credentials import Credentials
 from voiceflow.flow.importers.naming import UniqueNames, field_name, value_name
 from voiceflow.flow.importers.report import Report
 from voiceflow.flow.importers.source import Source
@@ -33,6 +34,7 @@ class Draft:
         """Values that a step reads from the conversation: every path into it will collect them."""
         self.lead_ins: dict[str, str] = {}
         """For a step, the helper that calls pass through on their way into it."""
+        self._characters = 0
         self.report = Report()
         self.credentials = Credentials()
         self.step_names = UniqueNames(58, "step")
@@ -93,8 +95,7 @@ class Draft:
 
     def declare(self, name: str, default: Any, source: Source) -> None:
         name = field_name(name)
-        if default and (is_secret_name(name) or name in self.credentials.variables):
-            self.credentials.remember(str(default))
+        if default and isinstance(default, str) and self.credentials.withhold_default(name, default):
             self.report.add("dropped", source, f"The default of {name} is a credential. Put it in a connector.")
             default = None
         kind = {bool: "boolean", int: "number", float: "number", list: "list"}.get(type(default), "text")
@@ -115,7 +116,17 @@ class Draft:
                 return match[0]
             return match[0] if value_name(name) == name else f"{{{value_name(name)}}}"
 
-        return _BRACES.sub(translate, text)
+        return _BRACES.sub(translate, self._counted(text))
+
+    def prefixed(self, shared: str, text: str) -> str:
+        return paragraphs(self._counted(shared), text)
+
+    def _counted(self, text: str) -> str:
+        """Components and shared prompts are copied, so a small file could make a huge agent."""
+        self._characters += len(text)
+        if self._characters > MAX_BYTES:
+            raise DocumentTooLarge("with its shared parts copied, the flow is larger than the limit of 20 MB")
+        return text
 
     def collected_field(self, name: str, spec: Source, *, required: bool) -> Json:
         """From a JSON Schema property, or any of the formats' likenesses of one."""

@@ -168,9 +168,9 @@ def _settle_fields(draft: Draft) -> None:
 
 def _reached_without(graph: Graph, moves: set[int]) -> set[int]:
     following: list[list[int]] = [[] for _ in range(graph.size)]
-    for place, move in enumerate(graph.moves):
+    for place, (source, target, _) in enumerate(graph.moves):
         if place not in moves:
-            following[move.source].append(move.target)
+            following[source].append(target)
     return set(postorder([graph.first], following))
 
 

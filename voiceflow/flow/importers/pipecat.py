@@ -157,7 +157,7 @@ def add_shared(draft: Draft, root: Source, route: Router, roles: dict[str, str])
         if step_id not in in_force:
             in_force[step_id] = role
             if step["type"] == "reply":
-                step["instructions"] = paragraphs(role, step["instructions"])
+                step["instructions"] = draft.prefixed(role, step["instructions"])
             queue.extend((path["to"], role) for path in (*step["paths"], *draft.anywhere))
         elif role != in_force[step_id] and step["type"] == "reply":
             message = "Its role depends on the route here, and the nearest is used. Check its instructions."
