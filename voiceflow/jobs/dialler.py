@@ -28,6 +28,10 @@ IDLE_S = 0.5
 BUSY_S = 0.1
 LATE = timedelta(minutes=15)
 """Later than this, as after an outage, the time that was asked for no longer vouches for the hour."""
+_ANY_DIALLED = "SELECT 1 FROM dials WHERE state = 'dialled' LIMIT 1"
+_ANY_SCHEDULED = "SELECT 1 FROM dials WHERE state = 'waiting' LIMIT 1"
+_ANY_CALLING = "SELECT 1 FROM contacts WHERE status = 'calling' LIMIT 1"
+_ANY_RUNNING = "SELECT 1 FROM campaigns WHERE status = 'running' LIMIT 1"
 
 
 async def run(context: Context) -> None:
@@ -37,9 +41,14 @@ async def run(context: Context) -> None:
     while not context.draining:
         has_work = False
         with suppress(*DATABASE_ERRORS):
-            await context[Outbound].follow_up()
-            await settle_contacts(context)
-            has_work = await _dial_scheduled(context) | await dial_campaigns(context)
+            if await context.database.peek(_ANY_DIALLED):
+                await context[Outbound].follow_up()
+            if await context.database.peek(_ANY_CALLING):
+                await settle_contacts(context)
+            if await context.database.peek(_ANY_SCHEDULED):
+                has_work = await _dial_scheduled(context)
+            if await context.database.peek(_ANY_RUNNING):
+                has_work |= await dial_campaigns(context)
         await asyncio.sleep(min(BUSY_S, 1 / context.settings.calls_per_second) if has_work else IDLE_S)
 
 
