@@ -1,5 +1,6 @@
 """The moves that a call can make, as a graph whose nodes are the indexes of steps."""
 
+import heapq
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -107,6 +108,24 @@ class Graph:
         """The nodes where an event's data, whose names no document lists, may be at hand."""
         targets = (target for _, target, path in self.moves if path and path.type == "event")
         return set(postorder(targets, self.following))
+
+    def unset_at_each_node(self, everything: int, set_by_move: Sequence[int]) -> list[int]:
+        """The bits that some route to the node leaves unset, given those that each of `moves` sets."""
+        leaving: list[list[tuple[int, int]]] = [[] for _ in range(self.size)]
+        for (source, target, _), sets in zip(self.moves, set_by_move, strict=True):
+            leaving[source].append((target, sets))
+        unset, rank = [0] * self.size, self.reached
+        unset[self.first] = everything
+        due, waiting = [(0, self.first)], {self.first}
+        while due:
+            waiting.remove(node := heapq.heappop(due)[1])
+            for target, sets in leaving[node]:
+                if more := unset[node] & ~sets & ~unset[target]:
+                    unset[target] |= more
+                    if target not in waiting:
+                        waiting.add(target)
+                        heapq.heappush(due, (rank[target], target))
+        return unset
 
     def leading_to(self, ends: Iterable[int]) -> set[int]:
         """The nodes with a route to one of these. `_back` returns to where an `anywhere` path was open."""

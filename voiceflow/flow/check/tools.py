@@ -9,9 +9,10 @@ from voiceflow.flow.check.hints import one_of, shown
 from voiceflow.flow.check.subject import Subject
 from voiceflow.flow.document import Location
 from voiceflow.flow.model import HANG_UP, STAY
+from voiceflow.flow.rules import is_filled
 
 _TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_NEEDED_KEY = {"http": "url", "transfer": "number", "send_digits": "digits", "email": "to"}
+_NEEDED_KEY = {"http": "url", "transfer": "number", "send_digits": "digits", "email": "to", "lookup": "rows"}
 
 
 def check_tool_name(at: Location, name: str) -> Iterator[Finding]:
@@ -31,7 +32,7 @@ def check_tools(subject: Subject) -> Iterator[Finding]:
         taken.add(tool.name)
         if tool.name not in used:
             yield warning("tool_unused", at, f"No step uses the tool {shown(tool.name)}. Use it, or remove it.")
-        if (key := _NEEDED_KEY.get(tool.type)) and not getattr(tool, key).strip():
+        if (key := _NEEDED_KEY.get(tool.type)) and not is_filled(getattr(tool, key) or None):
             found = error if subject.context.publish else warning
             yield found(
                 "tool_incomplete", ("tools", index, key), f"{shown(tool.name)} cannot run without {key!r}. Add it."

@@ -1,6 +1,5 @@
 """Variables, and whether each template has its values on every route to it."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -15,7 +14,19 @@ from voiceflow.flow.model import Path, Step, Tool
 from voiceflow.flow.rules import as_boolean, as_number, is_filled, precedence
 from voiceflow.flow.templates import names_in
 
-_TOOL_TEMPLATES = {"url", "headers", "body", "to", "sender", "subject", "message", "number", "summary", "digits"}
+TOOL_TEMPLATES = (
+    "url",
+    "headers",
+    "body",
+    "to",
+    "sender",
+    "subject",
+    "message",
+    "number",
+    "summary",
+    "digits",
+    "where",
+)
 _GUARDS_READ = 20  # keeps a step with very many paths from costing their square
 
 
@@ -92,7 +103,7 @@ def _uses(subject: Subject) -> Iterator[Use]:
 def _names_read_by(tool: Tool) -> list[str]:
     """Apart from its own parameters."""
     parameters = {field.name for field in tool.parameters}
-    templates: list[Any] = [value for key, value in tool if key in _TOOL_TEMPLATES]
+    templates: list[Any] = [getattr(tool, key) for key in TOOL_TEMPLATES]
     return [name for name in names_in(templates) if name not in parameters]
 
 
@@ -106,28 +117,18 @@ class _Routes:
         explained = {*subject.collected_names, *subject.agent.variables}
         self._from_events = self._mask(name for name in names - explained if not name.startswith(VARIABLE_PREFIX))
         self._entering: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        leaving = defaultdict(list)
         steps = subject.agent.steps
         has_guards = any(rule.op == "empty" for _, rule in subject.rules)
+        set_by_move = []
         for source, target, path in graph.moves:
             sets = self._set_by(path) if path else 0
             if path and source < len(steps):
                 step = steps[source]
                 sets |= self._answered(step, path) if step.tool else 0
                 sets |= self._proved(_not_empty_before(step, path)) if has_guards else 0
-            leaving[source].append((target, sets))
+            set_by_move.append(sets)
             self._entering[target].append((source, sets))
-        self._unset = [0] * graph.size
-        self._unset[graph.first] = self._mask(names)
-        due, waiting = [(0, graph.first)], {graph.first}
-        while due:
-            waiting.remove(node := heapq.heappop(due)[1])
-            for target, sets in leaving[node]:
-                if more := self._unset[node] & ~sets & ~self._unset[target]:
-                    self._unset[target] |= more
-                    if target not in waiting:
-                        waiting.add(target)
-                        heapq.heappush(due, (graph.reached[target], target))
+        self._unset = graph.unset_at_each_node(self._mask(names), set_by_move)
 
     def _mask(self, names: Iterable[str]) -> int:
         mask = 0

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from voiceflow.flow.check.fields import BUILT_IN_FIELDS, VARIABLE_PREFIX, root_of
-from voiceflow.flow.check.graph import Graph, outcomes_of, postorder
+from voiceflow.flow.check.graph import Graph, outcomes_of
 from voiceflow.flow.importers.draft import Draft, Json, ai_path, always, without_blanks
 from voiceflow.flow.importers.layout import lay_out
 from voiceflow.flow.importers.naming import UniqueNames
@@ -134,44 +134,37 @@ def _name_ai_paths(draft: Draft) -> None:
 def _settle_fields(draft: Draft) -> None:
     """Declares the variables, and gives each `{name}` field of a rule the plainest spelling that reads the same."""
     agent = Agent.model_validate(_document(draft))
-    setters: dict[str, set[int]] = defaultdict(set)
-    graph = Graph(agent, ())
-    for place, (source, _, path) in enumerate(graph.moves):
-        for field in path.collect if path else ():
-            setters[field.name].add(place)
-        step = agent.steps[source] if source < len(agent.steps) else None
-        for tool in filter(None, map(agent.tool_by_name.get, (step.tool or "", *step.tools) if step else ())):
-            for name in tool.keep:
-                setters[name].add(place)
-    before_set: dict[str, set[int]] = {}
+    bits, unset = _unset_values(agent)
     for node, paths in enumerate(_path_lists(draft)):
         for rule in (rule for path in paths for rule in path.get("rules", ())):
-            if name := sole_name(rule["field"]) or "":
-                root = root_of(name)
-                if root in setters and root not in before_set:
-                    before_set[root] = _reached_without(graph, setters[root])
-                if name in BUILT_IN_FIELDS:
-                    rule["field"] = name
-                elif root not in setters:
-                    rule["field"] = VARIABLE_PREFIX + name
-                elif root not in draft.variables and node not in before_set[root]:
-                    rule["field"] = name
+            if either := sole_name(rule["field"]):
+                root = root_of(either)
+                if root not in bits:
+                    rule["field"] = either if either in BUILT_IN_FIELDS else VARIABLE_PREFIX + either
+                elif root not in draft.variables and not unset[node] & bits[root]:
+                    rule["field"] = either
             if rule["field"].startswith(VARIABLE_PREFIX):
                 kind = "number" if type(rule.get("value")) in (int, float) else "text"
                 draft.variables.setdefault(root_of(rule["field"].removeprefix(VARIABLE_PREFIX)), {"type": kind})
     parameters = {field.name for tool in agent.tools for field in tool.parameters}
     for name in names_in(_document(draft)):
         root = root_of(name.removeprefix(VARIABLE_PREFIX))
-        if root not in BUILT_IN_FIELDS and root not in setters and root not in parameters:
+        if root not in BUILT_IN_FIELDS and root not in bits and root not in parameters:
             draft.variables.setdefault(root, {"type": "text"})
 
 
-def _reached_without(graph: Graph, moves: set[int]) -> set[int]:
-    following: list[list[int]] = [[] for _ in range(graph.size)]
-    for place, (source, target, _) in enumerate(graph.moves):
-        if place not in moves:
-            following[source].append(target)
-    return set(postorder([graph.first], following))
+def _unset_values(agent: Agent) -> tuple[dict[str, int], list[int]]:
+    """A bit for each name that the flow may set, and for each step the names that a call can reach it without."""
+    graph = Graph(agent, ())
+    bits: dict[str, int] = {}
+    set_by_move = []
+    for source, _, path in graph.moves:
+        names = [field.name for field in path.collect] if path else []
+        if source < len(agent.steps):
+            used = map(agent.tool_by_name.get, (agent.steps[source].tool or "", *agent.steps[source].tools))
+            names += (name for tool in used if tool for name in tool.keep)
+        set_by_move.append(sum({bits.setdefault(name, 1 << len(bits)) for name in names}))
+    return bits, graph.unset_at_each_node((1 << len(bits)) - 1, set_by_move)
 
 
 def _raise_limits(draft: Draft) -> None:
