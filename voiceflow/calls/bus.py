@@ -39,6 +39,7 @@ class Bus:
         self._context, self._wake_ups = context, wake_ups
         self.node = wake_ups.node
         self.peers: dict[str, NodeRow] = {}
+        self._beats_seen: dict[str, int] = {}
         self._missed: dict[str, int] = {}
         self._beats = itertools.count()
         self._numbers = itertools.count()
@@ -152,8 +153,11 @@ class Bus:
         insert = self._context.database.insert(NodeRow).values(id=self.node, **pulse)
         async with self._context.database.write() as session:
             await session.exec(insert.on_conflict_do_update(index_elements=["id"], set_=pulse))
-        before, peers = self.peers, await self._read_peers()
-        silent = [name for name, peer in peers.items() if name in before and before[name].beats == peer.beats]
+        before, self._beats_seen = (
+            self._beats_seen,
+            {name: peer.beats for name, peer in (await self._read_peers()).items()},
+        )
+        silent = [name for name, beats in self._beats_seen.items() if before.get(name) == beats]
         self._missed = {name: self._missed.get(name, 0) + 1 for name in silent}
         if dead := [name for name, missed in self._missed.items() if missed >= MISSED_BEATS]:
             log.warning("No sign of %s: taking it for dead", ", ".join(dead))

@@ -8,8 +8,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from cryptography.fernet import InvalidToken
-from prometheus_client import Gauge
-from sqlmodel import col, func, select, update
+from sqlmodel import col, select, update
 from standardwebhooks import Webhook
 
 from voiceflow.calls.waiting import wait_at_most
@@ -30,8 +29,6 @@ _LONGEST_PAUSE_S = 3600
 _ATTEMPTS_KEPT = 50
 _TIMED_RETRIES = 3
 _GONE = 410
-_BACKLOG = Gauge("voiceflow_webhook_backlog", "Webhooks not yet delivered.", multiprocess_mode="livemax")
-_BACKLOG_EVERY_S = 15
 
 
 class Courier:
@@ -139,16 +136,5 @@ def _settle(row: WebhookRow, status: int | None, pause_s: float, *, delivered: b
         row.due_at, row.failures = now() + timedelta(seconds=wait_s), row.failures + 1
 
 
-async def _keep_counting(context: Context) -> None:
-    pending = select(func.count()).select_from(WebhookRow).where(WebhookRow.status == "pending")
-    while True:
-        with suppress(*DATABASE_ERRORS):
-            async with context.database.read() as session:
-                _BACKLOG.set((await session.exec(pending)).one())
-        await asyncio.sleep(_BACKLOG_EVERY_S)
-
-
 async def run(context: Context) -> None:
-    async with asyncio.TaskGroup() as group:
-        group.create_task(_keep_counting(context))
-        await context[Courier].keep_sending()
+    await context[Courier].keep_sending()

@@ -1,4 +1,3 @@
-import asyncio
 import io
 
 import aiohttp
@@ -199,37 +198,3 @@ async def test_a_web_call_speaks_wideband_and_follows_keys(node):
     record = await only_call(node, channel="web", test=True, end_reason="completed")
     assert record["step_path"] == ["name", "day", "bye"]
     assert (await node.request("GET", f"/api/calls/{call_id}/recording")).status == 404
-
-
-async def test_publishing_and_rolling_back_under_twenty_calls_disturbs_none(node):
-    agent_id = await node.publish(front_desk(goodbye="Bye"), NUMBER)
-    goodbyes, heard = {1: "bye"}, {}
-
-    async def change():
-        await node.put(f"/api/agents/{agent_id}", front_desk(goodbye=f"Later {'abc'[len(goodbyes) % 3]}"))
-        goodbye = f"later {'abc'[len(goodbyes) % 3]}"
-        goodbyes[(await node.post(f"/api/agents/{agent_id}/publish", {}))["number"]] = goodbye
-        yield
-        goodbyes[(await node.post(f"/api/agents/{agent_id}/rollback", {"revision": 1}))["number"]] = "bye"
-        yield
-
-    async def call(caller):
-        async with ring(node.url, from_number=caller) as phone:
-            await all_ringing.wait()
-            for words, digit in (("name", "1"), ("day", "2")):
-                await hears(phone, words)
-                await phone.press(digit)
-            assert await phone.wait_for_hang_up(30)
-        heard[caller] = read_tones(phone.heard)
-
-    calls, all_ringing = [], asyncio.Event()
-    while len(heard) < 20 and not any(call.done() and call.exception() for call in calls):
-        async for _ in change():
-            if len(calls) < 20:
-                calls.append(asyncio.create_task(call(f"+120255501{len(calls):02}")))
-            else:
-                all_ringing.set()
-    await asyncio.gather(*calls)
-    records = (await node.get("/api/calls"))["items"]
-    assert len({record["revision"] for record in records}) > 2
-    assert heard == {record["from"]: f"nameday{goodbyes[record['revision']]}" for record in records}

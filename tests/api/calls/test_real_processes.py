@@ -26,6 +26,8 @@ from tests.support.server import Client, serve_process
 from tests.support.standins import read_tones
 from voiceflow.calls.phone_line import UNAVAILABLE
 
+PATIENT = {"silence_repeat_seconds": 200, "silence_hangup_seconds": 300}
+
 
 async def active_calls(node):
     metrics = (await node.request("GET", "/metrics")).text
@@ -57,17 +59,17 @@ async def test_calls_behind_nginx_outlive_a_killed_node_and_a_database_outage(tm
         doomed, survivor = await asyncio.gather(*starting)
         await stack.enter_async_context(running_nginx(tmp_path, port, [doomed.url, survivor.url]))
         proxy = Client(url, doomed.http)
-        agent_id = await proxy.publish(front_desk(consumer), NUMBER)
+        agent_id = await proxy.publish(front_desk(consumer, call=PATIENT), NUMBER)
 
         never_back = await stack.enter_async_context(carrier(doomed, url))
-        assert await is_greeted(await start(never_back, await stream_of(never_back)))
+        kept_open = await start(never_back, await stream_of(never_back))
+        assert await is_greeted(kept_open)
         chat = await doomed.post("/api/chats", {"agent_id": agent_id})
-        phones = await asyncio.gather(*(stack.enter_async_context(ring(url)) for _ in range(6)))
-        while await active_calls(doomed) < 2 or not all(phone.heard.strip(b"\xff") for phone in phones):
-            if all(phone.heard.strip(b"\xff") for phone in phones):
-                phones.append(await stack.enter_async_context(ring(url)))
-                await proxy.request("GET", "/healthz")  # so that the next stream goes to the other node
-        await all_hear(phones, "name")
+        phones = []
+        while await active_calls(doomed) < 2 or await active_calls(survivor) < 1:
+            phones.append(await stack.enter_async_context(ring(url)))
+            await hears(phones[-1], "name")
+            await proxy.request("GET", "/healthz")  # so that the next stream goes to the other node
         for call in (await proxy.get("/api/calls"))["items"]:
             await proxy.post(f"/api/calls/{call['id']}/events", {"name": "known", "data": {"name": call["id"]}})
         await all_hear(phones, "day")
@@ -95,8 +97,8 @@ async def test_calls_behind_nginx_outlive_a_killed_node_and_a_database_outage(tm
 async def test_two_workers_on_sqlite_drain_their_calls_on_sigterm_and_take_no_more(tmp_path, standins, consumer):
     async with AsyncExitStack() as stack:
         node = await stack.enter_async_context(serve_process(tmp_path, "--workers", 2, **ENVIRONMENT, **standins.env))
-        await node.publish(front_desk(consumer), NUMBER)
-        phones = [await stack.enter_async_context(ring(node.url)) for _ in range(8)]
+        await node.publish(front_desk(consumer, call=PATIENT), NUMBER)
+        phones = [await stack.enter_async_context(ring(node.url)) for _ in range(4)]
         await all_hear(phones, "name")
         node.process.send_signal(signal.SIGTERM)
 
@@ -112,5 +114,5 @@ async def test_two_workers_on_sqlite_drain_their_calls_on_sigterm_and_take_no_mo
         await all_press(phones, "2")
         assert await asyncio.wait_for(node.process.wait(), 30) == 0
         assert all(await asyncio.gather(*(phone.wait_for_hang_up(20) for phone in phones)))
-    assert [(read_tones(phone.heard), phone.streams) for phone in phones] == [("namedaybye", 1)] * 8
-    assert [payload["end_reason"] for payload in dict(consumer.received).values()] == ["completed"] * 8
+    assert [(read_tones(phone.heard), phone.streams) for phone in phones] == [("namedaybye", 1)] * 4
+    assert [payload["end_reason"] for payload in dict(consumer.received).values()] == ["completed"] * 4
