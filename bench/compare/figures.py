@@ -138,7 +138,7 @@ def table(bots: dict[str, Runs]) -> str:
         if values := figure.values(bots):
             ratio, met = figure.ratio(values), {True: "yes", False: "NO", None: "-"}[figure.is_met(values)]
             cells = [number(values.get(bot)) for bot in bots]
-            rows.append([figure.name, *cells, "-" if ratio is None else f"{ratio:.2f}", figure.target, met])
+            rows.append([figure.name, *cells, "-" if ratio is None else f"{ratio:.3f}", figure.target, met])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)

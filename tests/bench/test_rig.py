@@ -80,5 +80,5 @@ def test_ratios_are_against_the_best_peer():
 
     lines = table({"voiceflow": runs(650), "livekit": runs(1000), "pipecat": runs(2000)}).splitlines()
     mean, ai_reply = ([cell.strip() for cell in line.split("|")[-4:-1]] for line in lines[2:4])
-    assert mean == ["0.65", "ratio <= 0.7", "yes"]
-    assert ai_reply == ["0.65", "ratio <= 0.6", "NO"]
+    assert mean == ["0.650", "ratio <= 0.7", "yes"]
+    assert ai_reply == ["0.650", "ratio <= 0.6", "NO"]

@@ -141,6 +141,8 @@ class Registry:
     async def health(self) -> "list[ProviderHealth]":
         from voiceflow.providers.health import check_providers
 
+        for server in self._servers.values():
+            await server.load()
         await self._choose_default_model()
         return await check_providers(self, has_sarvam="sarvam" in self._servers)
 
