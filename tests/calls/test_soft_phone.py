@@ -38,7 +38,7 @@ async def far_end():
         require_signature(request, "wss://calls.example.com/stream", {})
         socket = web.WebSocketResponse()
         await socket.prepare(request)
-        await socket.send_json({"event": "media", "media": {"payload": b64encode(BEEP).decode()}})
+        await socket.send_json({"event": "media", "media": {"payload": b64encode(server.greeting).decode()}})
         await socket.send_json({"event": "mark", "mark": {"name": "beeped"}})
         async for message in socket:
             server.received[message.json()["event"]] = message.json()
@@ -49,7 +49,7 @@ async def far_end():
     app = web.Application()
     app.add_routes([web.post("/twilio/voice", twiml), web.get("/stream", stream)])
     async with TestServer(app) as server:
-        server.received, server.url = {}, str(server.make_url(""))
+        server.received, server.greeting, server.url = {}, BEEP, str(server.make_url(""))
         yield server
 
 
@@ -60,6 +60,13 @@ async def test_it_hears_the_answer_echoes_its_mark_and_stops_the_stream_on_leavi
     assert far_end.received["start"]["start"]["customParameters"] == {"token": "once"}
     assert far_end.received["mark"]["mark"] == {"name": "beeped"}
     await eventually(lambda: "stop" in far_end.received)
+
+
+async def test_an_answer_that_began_while_the_caller_spoke_is_marked(far_end):
+    far_end.greeting = BEEP * 25
+    async with SoftPhone(far_end.url, TOKEN, NUMBER, public_url=PUBLIC) as phone:
+        await phone.say(BEEP * 10)
+        assert (await phone.listen(quiet_s=0)).overlapped
 
 
 @pytest.mark.parametrize("closed_by", ["server", "network"])

@@ -12,7 +12,7 @@ from voiceflow_media.codecs import decode, encode, read_wav, write_wav
 from voiceflow_media.formats import PHONE
 
 from voiceflow.calls.soft_phone.exchange import SignatureRefused
-from voiceflow.calls.soft_phone.phone import DEFAULT_CALLER, SoftPhone
+from voiceflow.calls.soft_phone.phone import DEFAULT_CALLER, Answer, SoftPhone
 from voiceflow.engine.record import Usage
 from voiceflow.errors import InputError
 from voiceflow.providers.local.voice import LocalVoice
@@ -113,24 +113,27 @@ async def _converse(phone: SoftPhone, turns: list[Turn]) -> bool:
     greeting = await phone.listen(within_s=_FIRST_WORD_S)
     if greeting:
         print(f"Greeting: after {greeting.waited_ms} ms", flush=True)
-    waits_ms: list[int] = []
-    said = 0
-    for said, (label, audio) in enumerate(turns, 1):
+    answers: list[Answer | None] = []
+    for number, (label, audio) in enumerate(turns, 1):
         if phone.ended:
-            said -= 1
             break
         await phone.say(audio)
-        answer = await phone.listen()
-        print(f"Turn {said} ({label}): " + (f"waited {answer.waited_ms} ms" if answer else "no answer"), flush=True)
-        waits_ms += [answer.waited_ms] if answer else []
+        answers.append(await phone.listen())
+        print(f"Turn {number} ({label}): {_outcome(answers[-1])}", flush=True)
     agent_hung_up = await phone.wait_for_hang_up(_HANG_UP_S)
     for verb, text in phone.carrier_verbs:
         print(f"The carrier was told to {verb.lower()}: {text}".removesuffix(": "))
-    if waits_ms:
+    if waits_ms := [answer.waited_ms for answer in answers if answer and not answer.overlapped]:
         print(f"Mean wait: {mean(waits_ms):.0f} ms")
     if not phone.streams:
         print("No agent took the call: is the number assigned to a published agent?", file=sys.stderr)
         return False
-    unplayed = f" Turns not played: {len(turns) - said}." if said < len(turns) else ""
+    unplayed = f" Turns not played: {len(turns) - len(answers)}." if len(answers) < len(turns) else ""
     print(("The agent hung up." if agent_hung_up else "You hung up.") + unplayed)
-    return greeting is not None and len(waits_ms) == said
+    return all([greeting, *answers])
+
+
+def _outcome(answer: Answer | None) -> str:
+    if answer is None:
+        return "no answer"
+    return "the agent was talking at the same time" if answer.overlapped else f"waited {answer.waited_ms} ms"

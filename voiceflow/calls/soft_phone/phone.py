@@ -28,6 +28,8 @@ class Answer:
     waited_ms: int
     """From the caller's last sound or key, or from dialling, to the answer's first sound."""
     audio: bytes
+    overlapped: bool
+    """The agent was heard while the caller spoke, so `waited_ms` may not be the wait for this turn's answer."""
 
 
 class SoftPhone:
@@ -53,7 +55,7 @@ class SoftPhone:
         self._dialled_at = self._loop.time()
         self._unsaid = bytearray()
         self._unpressed = ""
-        self._sent_until_ms = self._listened_until_ms = self._last_sound_ms = 0
+        self._sent_until_ms = self._listened_until_ms = self._spoke_ms = self._last_sound_ms = 0
         self._hung_up = self._dropped = False
 
     async def __aenter__(self) -> Self:
@@ -89,6 +91,7 @@ class SoftPhone:
         """Speak now, over the agent if it is talking. Returns when all is said, or the call has ended."""
         start_ms = max(self._sent_until_ms, self._now_ms - FRAME_MS) + len(self._unsaid) // PHONE.bytes_per_ms
         self._unsaid += audio
+        self._spoke_ms = start_ms
         self._listened_until_ms = self._last_sound_ms = start_ms + _last_sound_ms(audio)
         while self._unsaid and not self.ended:
             await self._tick()
@@ -97,7 +100,7 @@ class SoftPhone:
         self._unpressed += keys
         while self._unpressed and not self.ended:
             await self._tick()
-        self._listened_until_ms = self._last_sound_ms = self._sent_until_ms
+        self._listened_until_ms = self._spoke_ms = self._last_sound_ms = self._sent_until_ms
 
     async def listen(self, *, within_s: float = 20, quiet_s: float = 1.2) -> Answer | None:
         """Wait for the agent to speak, then to stay quiet for `quiet_s`. None if it does not begin `within_s`."""
@@ -109,7 +112,9 @@ class SoftPhone:
         while not self.ended and self._now_ms < self._earpiece.busy_until_ms + quiet_s * 1000:
             await self._tick()
         self._listened_until_ms = self._earpiece.busy_until_ms
-        return Answer(first_ms - self._last_sound_ms, self._earpiece.heard(first_ms, self._listened_until_ms))
+        overlapped = (self._earpiece.first_sound_ms(self._spoke_ms) or first_ms) < self._last_sound_ms
+        audio = self._earpiece.heard(first_ms, self._listened_until_ms)
+        return Answer(first_ms - self._last_sound_ms, audio, overlapped)
 
     async def wait_for_hang_up(self, within_s: float) -> bool:
         await asyncio.wait([self._call], timeout=within_s)

@@ -1,5 +1,6 @@
 """Moonshine, a small English speech recogniser, on ONNX Runtime. Everything here blocks."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 from typing import Any
@@ -22,6 +23,8 @@ _SILENCE_BEFORE_S, _SILENCE_AFTER_S = 0.1, 0.25
 # Added to the log-odds of a token that begins an expected word, and of one that carries it on.
 _FAVOUR_START, _FAVOUR_REST = 2.0, 4.0
 _LONGEST_EXPECTED = 8
+# It learnt from old books.
+_OLD_SPELLING = re.compile(r"\b([Tt]o)-(?=day|morrow|night)")
 
 Tokens = tuple[int, ...]
 
@@ -75,7 +78,7 @@ class Moonshine:
             for name, cache in zip(self._no_past, caches, strict=True):
                 if first or ".decoder." in name:
                     inputs[name] = cache
-        return str(self._tokenizer.decode(tokens[1:])).strip()
+        return _OLD_SPELLING.sub(r"\1", self._tokenizer.decode(tokens[1:])).strip()
 
 
 @lru_cache(64)

@@ -23,6 +23,8 @@ _PROVISIONAL_EVERY_MS, _PROVISIONAL_AT_LEAST_EVERY_MS = 500, 1500
 # Past these, the words so far are kept and their audio is dropped, so a long turn costs no more than its length.
 _LONGEST_TO_A_PAUSE_MS = 8000
 _LONGEST_UNBROKEN_MS = 16000
+_OPENER = re.compile(r"\b(?:yes|yeah|no|ok|okay|so|hi|hello|right|sure),$", re.IGNORECASE)
+"""After these a comma is real: more is coming, and it may turn the answer round."""
 
 
 class LocalRecogniser:
@@ -46,7 +48,7 @@ def _expected_words(agent: Agent) -> tuple[str, ...]:
 
 def _punctuated(text: str) -> str:
     """A full stop tells turn-taking that the caller has finished, and Moonshine leaves it off short answers."""
-    return re.sub(r"^((?:\S+ )?\S*\w),?$", r"\1.", text)
+    return text if _OPENER.search(text) else re.sub(r"^((?:\S+ )?\S*\w),?$", r"\1.", text)
 
 
 @dataclass(slots=True)
@@ -64,6 +66,9 @@ class _Job:
 
 
 class LocalListener:
+    settles_within_ms = 6000
+    """Every pause is settled in the end, so on a busy machine the whole sentence is worth waiting for."""
+
     def __init__(self, agent: Agent, audio_format: AudioFormat) -> None:
         self._languages = agent.languages
         self._expected = _expected_words(agent)
