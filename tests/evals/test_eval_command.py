@@ -63,6 +63,11 @@ def test_the_tables_name_each_kind_and_miss(file):
     assert all(words in shown for words in ("mislabelled", "75.0%", "line 4: Get me an operator"))
 
 
+def test_a_provider_without_a_key_is_refused_rather_than_scored_as_the_keyless_model(file):
+    with pytest.raises(InputError, match="openai is not connected"):
+        CliRunner().invoke(app, [str(file), "--provider", "openai"], catch_exceptions=False)
+
+
 async def test_a_configured_model_is_scored_and_its_failures_are_not_stays(file):
     async with run_standins(script=scripted({"operator": "human"})) as standins:
 

@@ -31,6 +31,7 @@ KEPT = {
         "January second": "2028-01-02",
         "the 3rd": "2027-02-03",
         "day after tomorrow": "2027-01-07",
+        "the end of the month": "2027-01-31",
         "in two weeks": "2027-01-19",
         "3/4/2027": "2027-03-04",
         "25/12/2027": "2027-12-25",
@@ -93,10 +94,10 @@ def test_a_date_of_birth_lies_in_the_past():
     assert normalise(field, "3/5/31", TUESDAY) == "1931-03-05"
 
 
-PIECES = (
-    "the of at on in next this last one two twenty thirty hundred thousand oh double point and a half past to pm am first "
-    "31st 0 7 12 99 2027 10:30 1/2 march friday week days ago dot @ + - . , $ ٣ ² İ ſix"
-)
+PIECES = """
+    the of at on in next this last one two twenty thirty hundred thousand oh double point and a half past to
+    pm am first 31st 0 7 12 99 2027 10:30 1/2 march friday week days ago dot @ + - . , $ ٣ ² İ ſix
+"""
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -89,7 +89,10 @@ def test_there_is_no_guess_when_nothing_fits():
     assert guess(request(OFFER, "Shall I book it?", "Do you have parking?")) is None
 
 
-WORDS = "yes no not but actually my name is at from to the first one two Friday 3 pm press , . ? large $5 @ dot Ann ſix İ 12 Elm Street"
+WORDS = """
+    yes no not but actually my name is at from to the first one two Friday 3 pm press , . ? large $5 @ dot Ann
+    ſix İ 12 Elm Street
+"""
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

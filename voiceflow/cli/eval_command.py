@@ -16,6 +16,7 @@ from voiceflow.errors import InputError
 from voiceflow.evals.decision_cases import Case, agent_for, read_cases
 from voiceflow.evals.decision_scores import Result, report, run_case
 from voiceflow.flow.model import ModelChoice
+from voiceflow.providers.local.decisions import LocalDecisionModel
 from voiceflow.providers.protocols import ProviderError
 from voiceflow.providers.registry import make_providers
 from voiceflow.settings import load_settings
@@ -29,7 +30,7 @@ _FAILURES_TO_GIVE_UP = 3
 def evaluate(
     file: Annotated[Path, typer.Argument(help="Labelled cases, one JSON object a line.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
-    provider: Annotated[str | None, typer.Option(help="local or openai. Default: the server's.")] = None,
+    provider: Annotated[str | None, typer.Option(help="local, openai or sarvam. Default: the server's.")] = None,
     model: Annotated[str | None, typer.Option(help="The provider's model. Default: the server's.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List each case that went wrong.")] = False,
 ) -> None:
@@ -56,8 +57,11 @@ async def _run(cases: Sequence[Case], choice: ModelChoice) -> list[Result]:
     progress = Console(stderr=True)
     results: list[Result] = []
     try:
-        await providers.prepare(agent_for(cases[0], choice), audio=False)
         model = providers.decision_model(choice)
+        # A call falls back to the keyless model. A score must be of the model that was asked for.
+        if isinstance(model, LocalDecisionModel) and choice.provider != "local" and (choice.provider or choice.model):
+            raise InputError(f"{choice.model or choice.provider} is not connected: set its provider's key or base URL")
+        await providers.prepare(agent_for(cases[0], choice), audio=False)
         # One at a time, so that each time is the model's own.
         for case in track(cases, "Deciding", console=progress, transient=True, disable=not progress.is_terminal):
             results.append(await run_case(case, model, choice))

@@ -39,6 +39,7 @@ _DATE_FORMS = tuple(
         rf"(?P<day>{_ORDINAL}) (?:day )?(?:of )?(?P<which>this|next|last|the) month",
         r"(?P<near>day after tomorrow|day before yesterday|tomorrow|yesterday|(?:later )?today|tonight"
         r"|this (?:morning|afternoon|evening))\b",
+        r"(?P<month_end>end|last day) of (?P<which>this|next|the) month",
         rf"a week (?:from|on) (?P<week_from>{_WEEKDAY})",
         rf"(?:(?P<in>in )|(?=\w+ \w+ (?:from|ago)))(?P<count>\d{{1,3}}|an?|{BELOW_100}) (?P<unit>day|week)s?\b"
         r"(?: from (?:now|today)| (?P<ago>ago))?",
@@ -66,6 +67,7 @@ _TIME_FORMS = tuple(
         rf" (?P<side>past|after|to|till|before) {_HOUR}(?: {_O_CLOCK})?{_HALF_OF_DAY}?",
         rf"{_HOUR}:{_MINUTE}(?::\d\d)?(?: {_O_CLOCK})?{_HALF_OF_DAY}?",
         rf"{_HOUR}(?:[ .-]?{_MINUTE})?(?: ?{_O_CLOCK}{_HALF_OF_DAY}?|{_HALF_OF_DAY})",
+        rf"(?P<offset>half) {_HOUR}{_HALF_OF_DAY}?",
         r"(?:(?:12|twelve) )?(?P<named>noon|midday|midnight)",
         rf"{_PART} {_HOUR}(?: ?{_MINUTE})?\b{_COUNTED}",
         rf"(?:(?<=\bat )|(?<=\baround )|(?<=\bby )|(?<=\babout )|^){_HOUR}(?:[ .-]?{_MINUTE})?(?:ish)?\b{_COUNTED}"
@@ -111,6 +113,9 @@ def dates_in(text: str, today: date, *, past: bool = False) -> Iterator[Mention]
 def _relative_day(parts: dict[str, str], today: date, past: bool) -> date:
     if "near" in parts:
         return today + timedelta(_DAYS_AWAY.get(parts["near"], 0))
+    if "month_end" in parts:
+        year, month = divmod(today.year * 12 + today.month + _STEPS.get(parts["which"], 0), 12)
+        return date(year, month + 1, 1) - timedelta(1)
     if "count" in parts:
         days = (1 if parts["count"] in ("a", "an") else _integer(parts["count"])) * (
             7 if parts["unit"] == "week" else 1
@@ -165,7 +170,9 @@ def _minute_of_day(match: re.Match[str]) -> int:
     hour = _hour_of_day(parts["hour"], match[0].lower(), match.string.lower())
     offset = {"half": 30, "quarter": 15}.get(parts.get("offset", "")) or _integer(parts.get("offset", "0"))
     return (
-        hour * 60 + _integer(parts.get("minute", "0")) + (offset if parts.get("side") in ("past", "after") else -offset)
+        hour * 60
+        + _integer(parts.get("minute", "0"))
+        + (-offset if parts.get("side") in ("to", "till", "before") else offset)
     )
 
 

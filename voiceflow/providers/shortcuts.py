@@ -21,6 +21,7 @@ from voiceflow.providers.understanding.words import NEGATION, SharedWords, has, 
 
 SHORTCUT = "shortcut"
 _LONGEST_SURE_TURN = 80
+_LONGEST_GUESSED_TURN = 160
 _POLITE = rf"{THANKS}|{COURTESY}|{FAREWELL}"
 _FINISHED = rf"(?:(?:{_POLITE}) )*(?:{NO}|{CLOSING}) (?:(?:{NO}|{CLOSING}|{_POLITE}) )*"
 _CHOOSING = (
@@ -48,6 +49,8 @@ def sure_decision(request: DecisionRequest) -> Decision | None:
 
 def guess(request: DecisionRequest) -> Decision | None:
     """The likeliest move by shared words alone. It is often wrong: use it to prepare, never to act."""
+    if len(request.utterance) > _LONGEST_GUESSED_TURN:
+        return None
     decision = weigh(request, SharedWords(), "guess")
     return None if decision.choice == STAY else decision
 

@@ -110,3 +110,17 @@ def test_embeddings_put_like_sentences_together():
     fee, price, weather = embeddings.embed(["What is the fee?", "How much does it cost?", "It is raining. " * 500])
     assert fee @ fee == pytest.approx(1, abs=1e-4)
     assert fee @ price > fee @ weather + 0.3
+
+
+@pytest.mark.parametrize(
+    ("said", "choice"), [("Who is this?", "stay"), ("This is her husband", "stay"), ("This is she.", "go")]
+)
+async def test_a_short_example_does_not_draw_in_a_stranger(said, choice):
+    known = option("go", "The caller says yes, they are that person", examples=("Speaking", "That's me", "This is she"))
+    assert (await decide([known], "Am I speaking with Jo Park?", said)).choice == choice
+
+
+async def test_denying_something_else_is_not_a_no():
+    options = [option("book", "The caller says yes, or wants an appointment"), option("bye", "The caller says no")]
+    decision = await decide(options, "Would you like to book a visit?", "it's not an emergency, I just need a checkup")
+    assert decision.choice == "book"

@@ -13,6 +13,7 @@ from voiceflow.flow.model import Agent
 from voiceflow.providers.local import embeddings
 from voiceflow.providers.local.workers import in_worker, loaded_once
 from voiceflow.providers.shortcuts import sure_decision, warm_up
+from voiceflow.providers.understanding.phrases import COMMON_NOUNS, PEOPLE, PLACES
 from voiceflow.providers.understanding.weighing import weigh
 
 
@@ -40,7 +41,8 @@ class LocalDecisionModel:
 
 @loaded_once
 def _load() -> None:
-    embeddings.load()
+    for members in (PLACES, PEOPLE, COMMON_NOUNS):
+        _centre(members)
     warm_up()
 
 

@@ -37,7 +37,12 @@ class Answers:
             if turn.amends or turn.reserved or (self._names_another_moment and not turn.question):
                 return Evidence(0.86, _WANTS_A_CHANGE)
             return Evidence(0.62, "The caller said no.") if turn.answer is False else NO_EVIDENCE
-        if kind == "no" and self._answer is None and turn.amends and not option.anywhere:
+        if (
+            kind == "no"
+            and self._answer is None
+            and not option.anywhere
+            and (turn.amends or (turn.reserved and self._names_another_moment))
+        ):
             return Evidence(0.55, _WANTS_A_CHANGE)
         if self._answer is None:
             return NO_EVIDENCE
@@ -71,7 +76,7 @@ class Answers:
     def _doubt(self, option: Option) -> float:
         """A yes or no settles a narrow condition, such as "has no insurance", only if that is what was asked."""
         condition = self._conditions[option.name]
-        if condition.bare:
+        if condition.takes_any:
             return 0.03 * option.anywhere
         # "Yes" does not choose between "pay now or later?".
         if self._answer and "topic" in self._kinds and has(r"\bor\b", last_question(self._turn.prompt)):

@@ -5,11 +5,20 @@ import re
 from voiceflow.engine.requests import Option
 from voiceflow.flow.numbers import in_digits
 from voiceflow.flow.yes_no import plain_words
-from voiceflow.providers.understanding.conditions import Alternative, Condition
+from voiceflow.providers.understanding.conditions import Alternative, Condition, Kind
 from voiceflow.providers.understanding.evidence import NO_EVIDENCE, Evidence
 from voiceflow.providers.understanding.topics import cued
-from voiceflow.providers.understanding.turns import Turn, last_question
-from voiceflow.providers.understanding.words import GRAMMAR, NEGATION, Likeness, has, stem, stems, written_stems
+from voiceflow.providers.understanding.turns import Turn, last_question, read_turn
+from voiceflow.providers.understanding.words import (
+    GRAMMAR,
+    NEGATION,
+    Likeness,
+    content_words,
+    has,
+    stem,
+    stems,
+    written_stems,
+)
 
 _ON_TOPIC = 0.29
 """The nearness that best parts turns on a topic from turns off it."""
@@ -37,11 +46,16 @@ def by_key(condition: Condition, turn: Turn) -> Evidence:
     )
 
 
-def by_examples(option: Option, turn: Turn, likeness: Likeness) -> Evidence:
+def by_examples(option: Option, condition: Condition, turn: Turn, likeness: Likeness) -> Evidence:
     if not option.examples:
         return NO_EVIDENCE
     if turn.words in map(plain_words, option.examples):
         return Evidence(1.05, "The caller's words are one of the examples.")
+
+    # With no word of substance, "this is she" and "who is this" look alike.
+    telling = [example for example in option.examples if content_words(example)]
+    if not telling or (condition.kind == "yes" and turn.answer is False) or not content_words(turn.rest):
+        return NO_EVIDENCE
 
     def nearness(example: str) -> float:
         # Embeddings hardly notice a "not".
@@ -52,7 +66,11 @@ def by_examples(option: Option, turn: Turn, likeness: Likeness) -> Evidence:
             - 0.3 * bool(stems(turn.refused) & written_stems(example) and opposed)
         )
 
-    score = min(0.93, 0.5 + 1.3 * (max(map(nearness, option.examples)) - _LIKE_AN_EXAMPLE))
+    best, example = max((nearness(example), example) for example in telling)
+    # A side question is near whatever it asks about.
+    if turn.question and not turn.request and not read_turn(example, "", "en").question:
+        best -= 0.2
+    score = min(0.93, 0.5 + 1.3 * (best - _LIKE_AN_EXAMPLE))
     return Evidence(score, "The caller's words are close to an example.")
 
 
@@ -68,22 +86,20 @@ def by_topic(
         return NO_EVIDENCE
     if kind == "yes" and (turn.answer is False or turn.amends or turn.reserved or turn.question or turn.evasive):
         return NO_EVIDENCE
-    said = turn.wanted
-    if kind == "no":
-        said = turn.words if NEGATION.search(turn.words) or not NEGATION.search(condition.gist) else ""
-        if turn.answer:
-            return NO_EVIDENCE
-    elif (
-        turn.answer is False
-        and not turn.request
-        and turn.asked == "yes_no"
-        and not turn.refused
-        and NEGATION.search(turn.rest)
-        and stems(said) <= stems(turn.prompt)
-    ):
-        said = ""
-    score = max((_fit(part, said, turn, likeness, lenient) for part in condition.alternatives), default=0)
+    if kind == "no" and turn.answer:
+        return NO_EVIDENCE
+    fits = (_fit(part, _said_of(part, kind, turn), turn, likeness, lenient) for part in condition.alternatives)
+    score = max(fits, default=0)
     return Evidence(score, f"The caller's words fit “{option.when.rstrip('.')}”.")
+
+
+def _said_of(part: Alternative, kind: Kind, turn: Turn) -> str:
+    """The caller's words that can speak for this part of a condition."""
+    if kind == "no":
+        return turn.words if NEGATION.search(turn.words) or not NEGATION.search(part.text) else ""
+    # "No, no reminder" repeats the question's words only to turn it down.
+    negates = turn.answer is False and not turn.request and not turn.refused and NEGATION.search(turn.rest)
+    return "" if negates and turn.asked == "yes_no" and stems(turn.wanted) <= stems(turn.prompt) else turn.wanted
 
 
 def _fit(part: Alternative, said: str, turn: Turn, likeness: Likeness, lenient: bool) -> float:

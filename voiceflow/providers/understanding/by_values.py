@@ -85,5 +85,5 @@ def _earlier_support(scene: Scene, option: Option, condition: Condition) -> floa
     earlier = [message.text for message in scene.request.messages if message.role == "caller"][-3:-1]
     turns = [read_turn(text, "", scene.request.language) for text in earlier]
     pieces = [by_topic(option, condition, turn, scene.likeness) for turn in turns]
-    pieces += [by_examples(option, turn, scene.likeness) for turn in turns]
+    pieces += [by_examples(option, condition, turn, scene.likeness) for turn in turns]
     return max((evidence.score for evidence in pieces), default=0)

@@ -24,6 +24,7 @@ _WISH = (
 )
 _ACTION = r"^(?:\w+ ){1,4}?to (?!know|find|learn|hear|ask|check|see|get|go|be|have)(\w+) \w"
 _NOT = r"(?:not|no|never|cannot|(?:do|does|did|is|are|ca|wo|would|has|have)nt)"
+_SAYS = r"(?:says?|said|answers?|answered|replies)"
 _FURTHER = r"(?:else|more|further|other|additional|another)"
 _EDITS = r"(?:objections?|changes?|changing|corrections?|correcting|amendments?|edits|mistakes?|errors?|wrong|mind)"
 _AGREE = (
@@ -44,6 +45,8 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
         r"(?:in )?(?:all|any) other cases?|always|default|responds?|responded|replies|answers?|"
         r"has (?:answered|replied))$",
     ),
+    ("no", rf"^{_SAYS} no\b(?! (?:{_FURTHER}|{_EDITS}|problem|thanks? and))"),
+    ("yes", rf"^{_SAYS} yes"),
     ("question", r"^(?:asks?|asked|has|is asking) (?:an? |any |some )?(?:general |side )?questions?$"),
     (
         "topic",
@@ -144,6 +147,11 @@ class Condition:
     """The whole, or each part of an "a, b or c", or both."""
     keys: frozenset[str]
     """Keypad keys that it names."""
+
+    @property
+    def takes_any(self) -> bool:
+        """Whether any yes, or any no, meets it."""
+        return self.bare or has(rf"^{_SAYS} (?:yes|no)(?: or |$)", self.clause)
 
     @property
     def topics(self) -> list[Topic]:

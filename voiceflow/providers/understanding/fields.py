@@ -47,17 +47,22 @@ ENDS = (
     r"to|destination|ends?|ending|until|till|through|return\w*|back|drop ?(?:\w+ )?off|check(?:ing)? ?out|going|"
     r"visit\w*|arrival|last day|recipient|receiv\w+"
 )
-_SAME_THING = (
+_SAME_COUNT = (
     "people person persons guest seat ticket passenger traveler traveller rider adult party us diner group",
     "day night stay duration",
     "bed bedroom",
     "bath bathroom",
+)
+_SAME_THING = (
+    *_SAME_COUNT,
     "food cuisine restaurant dish meal pizza",
     "movie film",
     "song track",
     "bag luggage suitcase",
     "age year old",
 )
+COUNTED_THINGS = frozenset(stem(word) for group in _SAME_COUNT for word in group.split())
+"""Two of one of these is never the count of another."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +96,7 @@ def read_field(field: CollectedField) -> Sought:
         # "The category of food offered by the restaurant" is about its first words.
         head = re.split(r" (?:for|to|in|by|that|which) ", description)[0]
         sorts = (sort for text in (name, head) for sort, form in _SORTS.items() if re.search(rf"\b(?:{form})\b", text))
-        sort = next(sorts, "thing")
+        sort = "message" if re.search(r"own words|verbatim|word for word", description) else next(sorts, "thing")
         if sort in ("title", "person") and description and not re.search(rf"\b(?:{_SOMEONE})\b", name):
             sort = "person" if re.search(rf"\b(?:{_SOMEONE})\b|name (?:for|on) the", description) else "title"
     own = stems(f"{name} {description}")

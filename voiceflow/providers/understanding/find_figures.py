@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from voiceflow.flow.dates import times_in
 from voiceflow.flow.numbers import Mention, digit_runs_in, pattern, phones_in
 from voiceflow.flow.values import looks_back, mentions_of
-from voiceflow.providers.understanding.fields import Sought
+from voiceflow.providers.understanding.fields import COUNTED_THINGS, Sought
 from voiceflow.providers.understanding.scene import Found, Scene, overlaps
 from voiceflow.providers.understanding.words import FILLER, content_words, has, stem, stems
 
@@ -30,7 +30,7 @@ def as_kept(sought: Sought, mention: Mention, text: str) -> object:
 def formatted(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
     today, past = scene.request.today, looks_back(sought.field)
     mentions = list(mentions_of(sought.sort, scene.text, today, past=past))
-    due = asked or scene.turn.amends
+    due = asked or scene.turn.amends or scene.turn.answer is False
     if not mentions and sought.sort == "time" and due:
         mentions = list(_hours_alone(scene))
     if not mentions and sought.sort == "phone":
@@ -81,6 +81,8 @@ def numbers(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
                 r"amount|price|pay|cost|budget|dollar", f"{sought.field.name} {sought.about}"
             )
             score = 0.9 if about_money else 0.2 + 0.35 * asked
+        elif following and following[0] in COUNTED_THINGS - sought.counted:
+            score = 0.2
         elif following:
             score = (
                 0.9

@@ -11,12 +11,14 @@ from voiceflow.providers.understanding.scene import Found, Scene
 from voiceflow.providers.understanding.words import content_words, has, stems
 
 _LEAD_IN = (
-    r"^(?:(?:well|um+|uh+|so|yes|yeah|hi|hello|oh|okay|ok|just|i think|it['’]?s|it is|because|about|for|"
+    r"^(?:(?:well|um+|uh+|so|yes|yeah|hi|hello|oh|okay|ok|just|i think|it['’]?s(?= an? | for | about )|because|"
+    r"about|for|"
     r"i['’]?m calling|i(?:['’]?ve| have)(?: had| got| been having)?|i(?:['’]?m| am) having|"
     r"i (?:just )?(?:need|want|got)|"
     r"i(?:['’]?d| would) like|an?|some)\b(?![-'’])[ ,]*)+"
 )
 _TAIL = r",? (?:since|please|thanks|and (?:i|my) (?:need|want|name))\b|[.!]*$"
+_CALLED = r"\b(?:(?:call|name) it|called|named|titled) (\w.*?)(?=[,?!]|\.(?: |$)| (?:please|and|at|for \d|on|in)\b|$)"
 _SOMEONE_ELSE = r"recipient|receiver|payee|doctor|dentist|therapist|stylist"
 _JOINERS = {
     "thing": (", ", " and ", ", and "),
@@ -43,8 +45,11 @@ def statement(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
         return
     if sought.sort == "message":
         yield Found(scene.request.utterance.strip(), 0, 0, 0.62)
-    elif not turn.question and (reason := pattern(_TAIL).split(pattern(_LEAD_IN).sub("", scene.text))[0]):
-        yield Found(reason, 0, 0, 0.62)
+    elif not turn.question:
+        # "I've had a toothache since Monday" comes down to "toothache"; a whole sentence stays whole.
+        reason = pattern(_LEAD_IN).sub("", scene.text)
+        if reason := reason.rstrip(".!") if reason == scene.text else pattern(_TAIL).split(reason)[0]:
+            yield Found(reason, 0, 0, 0.62)
 
 
 def names(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
@@ -52,6 +57,8 @@ def names(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
         score = 0.6 if has(_SOMEONE_ELSE, sought.field.name) and not asked else 0.95
         yield from (_part_of_name(sought, Found(*name, score)) for name in given)
         return
+    if sought.sort == "title" and (called := pattern(_CALLED).search(scene.text)):
+        yield Found(called[1], *called.span(1), 0.85)
     if sought.sort == "place" and not has(r"\b(?:city|town)\b", sought.about):
         for address in scene.addresses:
             town = re.match(r"(?:, | in )[A-Z]\w+(?:,? (?:[A-Z]\w+|\d{5}))*", scene.text[address.end :])
@@ -92,7 +99,7 @@ def _score(scene: Scene, sought: Sought, found: Found, *, labelled: bool) -> flo
     if has(r"\b(?:in|near|around|from|to)$", before):
         score -= max(0, _clipped(2 * (place - max(common, person) - 0.05)))
     elif sought.sort == "thing":
-        score -= max(0, _clipped(place - max(common, person) - 0.15))
+        score -= max(0, _clipped(max(place, person) - common - 0.15))
     return min(0.8, score)
 
 

@@ -9,10 +9,10 @@ from voiceflow.flow.yes_no import plain_words
 from voiceflow.providers.understanding.words import FILLER, GRAMMAR, stem, word_set
 
 _ERRANDS = word_set("""
-    book reserve send transfer pay buy rent order play watch listen hear eat serve serves serving leave leaving depart
-    departing travel travelling traveling fly flying head heading headed visit visiting stay staying arrive arriving
-    live living ride drive start starting schedule show prefer place places speaking name names spelled clearly
-    deliver delivered
+    later book reserve send transfer pay buy rent order play watch listen hear eat serve serves serving leave leaving
+    depart departing travel travelling traveling fly flying head heading headed visit visiting stay staying arrive
+    arriving live living ride drive start starting schedule show prefer place places speaking name names spelled
+    clearly deliver delivered
 """)
 _STREET = (
     "street|st|avenue|ave|road|rd|boulevard|blvd|drive|dr|lane|ln|way|court|ct|place|plaza|square|terrace|parkway|"
@@ -24,7 +24,9 @@ _ADDRESS = (
     rf"(?:{_STREET})\b(?: (?:{_STREET}|north|south|east|west)\b)?(?:,? (?:#|"
     r"(?:suite|apt|apartment|unit|flat) )\w+| \d+$)?"
 )
-_NAME_GIVEN = r"\b(?:name(?:['’]?s| is)|call me|under(?: the name)?) ([^\W\d][\w'’.-]*(?: [^\W\d][\w'’-]*){0,3})"
+_NAME_GIVEN = (
+    r"\b(?:name(?:['’]?s| is)|(?:can|just) call me|under(?: the name)?) ([^\W\d][\w'’.-]*(?: [^\W\d][\w'’-]*){0,3})"
+)
 _ALSO_NAMES = word_set("will may hope an he do so")
 
 
@@ -92,7 +94,7 @@ def _adjacent(text: str, left: Word, right: Word, joins: bool) -> bool:
     gap = text[left.end : right.start]
     if gap == ", ":
         return text[left.start].isupper() and right.proper
-    abbreviated = gap == ". " and left.plain in ("dr", "mr", "mrs", "ms", "st")
+    abbreviated = gap in (".", ". ") and (len(left.plain) == 1 or left.plain in ("dr", "mr", "mrs", "ms", "st"))
     same_case = text[left.start].isupper() == right.proper or not (left.proper or right.proper)
     return abbreviated or (gap == " " and (same_case or joins or left.plain in ("of", "the", "de", "&")))
 

@@ -15,6 +15,8 @@ from voiceflow.providers.understanding.turns import Turn
 from voiceflow.providers.understanding.words import Likeness, has, stems, written_stems
 
 _MOST_PHRASES = 8
+_NEAR = 70
+"""Characters either side of a span that can bear on it."""
 _RULED_OUT_BEFORE = (
     r"\b(?:not|instead of|rather than|other than|except|anything but|(?:cant|cannot|dont|do not) (?:do|make|want|"
     r"like|come)"
@@ -72,11 +74,13 @@ class Scene:
 
     def before(self, span: Span, count: int = 4) -> str:
         """The last words before the span, within its sentence."""
-        return " ".join(plain_words(re.split(r"[.?!;]\s", self.text[: span.start])[-1]).split()[-count:])
+        return " ".join(
+            plain_words(re.split(r"[.?!;]\s", self.text[max(0, span.start - _NEAR) : span.start])[-1]).split()[-count:]
+        )
 
     def after(self, span: Span, count: int = 4) -> str:
         """The first words after the span, within its clause."""
-        return " ".join(plain_words(re.split(r"[.?!;,]", self.text[span.end :])[0]).split()[:count])
+        return " ".join(plain_words(re.split(r"[.?!;,]", self.text[span.end : span.end + _NEAR])[0]).split()[:count])
 
     def ruled_out(self, span: Span) -> bool:
         """As in "not Friday" and "Friday doesn't work"."""

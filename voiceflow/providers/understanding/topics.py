@@ -87,7 +87,8 @@ TOPICS = (
         r"appointments?|book|booking|schedule",
         r"visit|dental|doctor|dentist|arrange|slot|time|consultation",
         r"^(?!.*\b(?:cancel|resched|move|change|my appointment|my booking))(?:.* )?(?:book|schedule|appointment|"
-        r"come in|be seen|check ?up|cleaning|consultation|see (?:a|the|my) (?:doctor|dentist|hygienist|vet)|openings?)",
+        r"come in|be seen|(?:need|want|like) an? .*(?:day|tomorrow)|check ?up|cleaning|consultation|"
+        r"see (?:a|the|my) (?:doctor|dentist|hygienist|vet)|openings?)",
         (
             "I'd like to book an appointment",
             "Do you have any slots free this week",

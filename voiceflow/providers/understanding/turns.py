@@ -33,11 +33,20 @@ _ANYTHING_ELSE = (
     r"\b(?:help|assist)\w* (?:you )?(?:any )?(?:further|more)|^what(?:s| is)? next"
 )
 _OPEN_QUESTION = (
+    r"\b(?:like|want|need) to know\b|"
     r"(?:^|, )(?:and |so )?(?:what|which|when|where|who|how|why)\b(?! about| does (?:that|this|it) sound|.s that)|"
     r"\b(?:tell|give) me\b|\b(?:have|get|take) your\b|^(?:and )?your\b"
 )
 _READ_BACK = r"\b(?:please|to|me|you) confirm\b(?! your)"
-_HESITATES = r"\b(?:if(?! you (?:can|could|would|please)| possible)|unless|wait|hold on|maybe)\b"
+_HESITATES = (
+    r"\b(?:(?<!know )(?<!see )(?<!me )(?<!ask )if(?! you (?:can|could|would|please)| possible)|unless|wait|"
+    r"hold on|maybe)\b"
+)
+_WHO_IS_IT = r"\b(?:am i (?:speaking|talking)|is (?:this|that) (?!right|correct|ok|all)|(?:speak|talk) (?:to|with))"
+_SOMEONE_ELSE = (
+    r"\b(?:her|his|their|the|\w+s) (?:husband|wife|partner|son|daughter|mother|mom|mum|father|dad|brother|sister|"
+    r"friend|roommate|assistant|carer)\b"
+)
 _RETRACTS = r"\b(?:no wait|wait no|scratch that|on second thoughts?|i mean|(?:no|well|sorry) actually|actually no)\b"
 _TURN_ROUND = (
     r"\b(?:no wait|wait no|wait(?= (?:make|i|its|actually))|hang on|scratch that|on second thoughts?|i mean|but|"
@@ -58,12 +67,12 @@ _YES_INSIDE = (
     r"\b(?:yes|yeah|yep|yup|(?<!make )sure|correct|(?:is|thats|youre|are|all|sounds?|it) (?:\w+ )?(?:right|good|"
     r"fine|great|"
     r"ok|okay)|"
-    r"perfect\w*|approved?|agreed?|(?<!you )confirm(?:ed)?(?! (?:the|my|if|whether))|accept\w*|go ahead|"
+    r"perfect\w*|accurate|approved?|agreed?|(?<!you )confirm(?:ed)?(?! (?:the|my|if|whether))|accept\w*|go ahead|"
     r"(?:that|it|this|(?:that|it)(?:ll|d)|will|would|should) (?:works?|suits?)|be there|see you|please do|"
     r"(?:^|(?<=lets )|(?<=just ))do (?:it|so|that)|"
     r"take it|^deal|"
     r"(?:like|love|want) (?:it|that|to do)|thats (?:it|the one|what i|me)|got it|exactly|mm ?hm+|uh huh|sign me up|"
-    r"count me in|think so|guess so|lets go|go on|this is (?:she|he|her|him)|speaking|nailed it|"
+    r"count me in|think so|guess so|lets go|go on|this is (?:she|he|her|him)(?: speaking)?$|^speaking|nailed it|"
     r"(?:book|reserve|buy|send|place) (?:it|them))\b|"
     r"^(?:i (?:do|am|have|would|will|can|did)|it is|please)$"
 )
@@ -81,6 +90,7 @@ _EVASIVE = (
     r"^(?:maybe|perhaps|possibly|what|huh|pardon|wait|hold on|hang on)\b(?: \w+)?$(?<!later)(?<!day)(?<!not)"
 )
 _QUESTION = (
+    r"\b(?:like|want|need) to know\b|"
     r"\b(?:whats?|hows?|wheres?|whens?|why|who|whos|which)\b(?! about| not| i | we | you (?:said|have)|"
     r" is (?:the place|where))|"
     r"(?:^|\b(?:and|also|but) )(?:is|are|does|do|did|will|was|has) (?:it|there|they|you|that|this|the|i|we|my|your)\b.|"
@@ -181,7 +191,20 @@ def read_turn(utterance: str, prompt: str, language: str) -> Turn:
     asked = what_was_asked(prompt)
     if given is None and asked == "yes_no" and not (amends or turned) and _echoes(words, prompt):
         given = True
+    if has(_WHO_IS_IT, prompt) and has(_SOMEONE_ELSE, words):
+        given, outright = False, False
     phrases = [plain_words(phrase) for phrase in re.split(r"[,.;!?]", text)]
+    refused = " ".join(refusal for phrase in phrases for refusal in pattern(_REFUSED).findall(phrase))
+    request = has(_REQUEST, pattern(_REFUSED).sub("", rest))
+    # "It's not urgent, I just need a check-up" denies something other than what was offered.
+    if (
+        given is False
+        and not outright
+        and request
+        and stems(refused)
+        and not stems(refused) & stems(last_question(prompt))
+    ):
+        given = None
     return Turn(
         text=text,
         words=words,
@@ -191,14 +214,14 @@ def read_turn(utterance: str, prompt: str, language: str) -> Turn:
         outright=outright,
         rest=rest,
         wanted=_wanted(phrases),
-        refused=" ".join(refusal for phrase in phrases for refusal in pattern(_REFUSED).findall(phrase)),
+        refused=refused,
         amends=amends,
         reserved=bool(turned and given is None and first.given),
         closing=has(rf"\b(?:{CLOSING})\b(?! (?:wrong|right|correct|with|to (?:change|book)))", clauses[-1]),
         farewell=has(rf"\b(?:{FAREWELL}|(?:have|got|need) to go|gotta go|hang up)$|\b(?:good ?)?bye\b", clauses[-1]),
         evasive=evasive,
         question=has(_QUESTION, rest) or (text.endswith("?") and has(r"^(?:is|are|do|does) \w+ \w", rest)),
-        request=has(_REQUEST, pattern(_REFUSED).sub("", rest)),
+        request=request,
     )
 
 

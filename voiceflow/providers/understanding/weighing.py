@@ -62,7 +62,10 @@ def _evidence_for_options(scene: Scene) -> list[tuple[Option, Evidence]]:
         ):
             by_answer = replace(by_answer, score=min(by_answer.score, 0.52))
         evidence = strongest(
-            by_key(condition, turn), by_examples(option, turn, scene.likeness), by_answer, topical[option.name]
+            by_key(condition, turn),
+            by_examples(option, condition, turn, scene.likeness),
+            by_answer,
+            topical[option.name],
         )
         if option.collect and condition.kind == "change":
             corrected = by_correction(scene, option)
@@ -72,6 +75,12 @@ def _evidence_for_options(scene: Scene) -> list[tuple[Option, Evidence]]:
         elif condition.kind == "gives":
             evidence = strongest(evidence, by_unnamed_value(scene, condition, rivalled=giving > 1))
         weighed.append((option, evidence))
+    # "No, make it Friday" is a correction, not a refusal.
+    if any(
+        conditions[option.name].kind == "change" and evidence.values and evidence.score >= 0.7
+        for option, evidence in weighed
+    ):
+        return [(option, evidence) for option, evidence in weighed if conditions[option.name].kind != "no"]
     return weighed
 
 
