@@ -49,7 +49,8 @@ async def _run(name: str, scenario_name: str, args: argparse.Namespace, core: in
                 return result
 
             warm_up = replace(script, turns=script.turns[:1])
-            await measure(warm_up, bot.target, settings["TWILIO_BASE_URL"])
+            if errors := (await measure(warm_up, bot.target, settings["TWILIO_BASE_URL"]))["errors"]:
+                raise BenchError(f"{name} did not take the warm-up call ({errors[0]}): see {log}")
             single = await shown("one call", script, repeat=args.repeat)
             runs.single.append(single)
             if name == OURS and not single["errors"]:

@@ -133,18 +133,20 @@ async def running(
         with _process(
             [*command, "--port", port], cwd=folder, env=env, stdout=output, stderr=output, preexec_fn=pin
         ) as bot:
-            if not await _comes_up(bot, int(port)):
+            if not await _comes_up(bot, url := f"http://{HOST}:{port}"):
                 raise BenchError(f"{name} did not start: see {log}")
-            yield Bot(f"http://{HOST}:{port}", bot.pid, admin_key)
+            yield Bot(url, bot.pid, admin_key)
 
 
-async def _comes_up(bot: subprocess.Popen[str], port: int) -> bool:
-    """Listening, and done with whatever it loads in the background."""
+async def _comes_up(bot: subprocess.Popen[str], url: str) -> bool:
+    """Answering (a peer's 404 will do), and done with whatever it loads in the background."""
     process = psutil.Process(bot.pid)
-    for _ in range(_START_S):
-        if bot.poll() is not None:
-            return False
-        listening = any(each.laddr.port == port for each in process.net_connections())
-        if await asyncio.to_thread(process.cpu_percent, 1) < _IDLE_PERCENT and listening:
-            return True
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_START_S), aiohttp.ClientSession() as http:
+            while bot.poll() is None:
+                busy = await asyncio.to_thread(process.cpu_percent, 1) >= _IDLE_PERCENT
+                with suppress(aiohttp.ClientError):
+                    async with http.get(f"{url}/readyz") as response:
+                        if response.status < 500 and not busy:
+                            return True
     return False

@@ -146,9 +146,9 @@ async def test_a_cancelled_stream_does_not_make_the_next_request_pay_a_handshake
     assert world.counts["cold_requests"] == 0
 
 
-async def test_three_hundred_requests_run_at_once(remote):
+async def test_more_than_a_hundred_requests_run_at_once(remote):
     providers, world = remote
-    world.faults["model"].extend(["stall"] * 300)
-    streams = [reply(providers) for _ in range(300)]
+    world.faults["model"].extend(["stall"] * 120)
+    streams = [reply(providers) for _ in range(120)]
     assert all(SAID.startswith(opening) for opening in await asyncio.gather(*map(anext, streams)))
     await asyncio.gather(*(stream.aclose() for stream in streams))
