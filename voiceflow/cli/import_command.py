@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from voiceflow.cli.files import check_document, print_findings, printable, read_bytes
+from voiceflow.cli.files import check_document, load_agent, print_findings, printable, read_bytes
 from voiceflow.errors import InputError
 from voiceflow.flow.check import has_errors
 from voiceflow.flow.document import dump_yaml, parse_document
-from voiceflow.flow.importers import import_flow
+from voiceflow.flow.importers import OWN_FORMAT, import_flow
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
@@ -32,6 +32,8 @@ def import_file(
         imported = import_flow(data, name=file.stem.strip() or file.name)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
+    if imported.format == OWN_FORMAT:
+        load_agent(file)
     as_yaml = out is not None and out.suffix.lower() in (".yaml", ".yml")
     text = dump_yaml(imported.agent) if as_yaml else json.dumps(imported.agent, indent=2, ensure_ascii=False) + "\n"
     if out:

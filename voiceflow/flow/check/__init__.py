@@ -68,16 +68,14 @@ def has_errors(findings: Iterable[Finding]) -> bool:
 
 
 def _placed(finding: Finding, agent: Agent) -> Finding:
+    step = path = setting = None
     match finding.location:
-        case ("steps", int(index), "paths", int(path), *_):
-            return replace(finding, step=agent.steps[index].id or None, path=path)
-        case ("steps", int(index), *_):
-            return replace(finding, step=agent.steps[index].id or None)
-        case ("anywhere", int(path), *_):
-            return replace(finding, setting="anywhere", path=path)
-        case (str(setting), *_):
-            return replace(finding, setting=setting)
-    return finding
+        case ("steps", int(index), *inside):
+            step = agent.steps[index].id or None
+            path = int(inside[1]) if inside[:1] == ["paths"] and len(inside) > 1 else None
+        case (str(setting), *inside):
+            path = int(inside[0]) if setting == "anywhere" and inside else None
+    return Finding(finding.level, finding.code, finding.location, finding.message, step, path, setting)
 
 
 def _rank(finding: Finding) -> tuple[int, int]:

@@ -31,6 +31,7 @@ _OWN_CODES: dict[tuple[type[Part], str], str] = {
 _CODES_FOR_ANY_KIND = {"step_id", "knowledge_passages", "max_tokens"}
 # Texts that people write as bare digits.
 _DIGITS_ARE_TEXT = {"allowed", "examples", "digits", "dtmf", "number", "headers", "contains", "not_contains", "turns"}
+_FOREIGN_KEYS = ("nodes", "conversationFlow", "agent_config", "workflow_definition")
 _KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false", tuple: "a list"}
 _UNREADABLE = object()
 MAX_VALUES = 1_000_000
@@ -144,6 +145,8 @@ class Reading:
                 read[key] = self._read(fields[key].annotation, held, (*location, key), _OWN_CODES.get((part, key)))
             else:
                 advice = self._near.hint(key, fields) or f" Remove it, or use one of: {', '.join(fields)}."
+                if part is Agent and key in _FOREIGN_KEYS:
+                    advice = " This looks like another product's flow: convert it with `voiceflow import`."
                 self._refuse("unknown_key", (*location, key), f"The key {shown(key)} means nothing here.{advice}")
         for key, spec in fields.items():
             if spec.is_required() and key not in value:

@@ -64,7 +64,7 @@ class _Reader:
         is_text = type(event) is yaml.ScalarEvent
         self.marks[location] = (key or here, here if is_text and event.value else key or here)
         if type(event) is yaml.AliasEvent:
-            return self._expand(event.anchor, len(location), here)
+            return self._expand(str(event.anchor), len(location), here)
         size, deepest, self._deepest = self._size, self._deepest, len(location)
         value = self._scalar(event, here) if is_text else self._collection(event, location, here)
         if event.anchor:

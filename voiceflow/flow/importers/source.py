@@ -1,5 +1,6 @@
 """Reads another product's file, forgiving nulls and wrong kinds, and remembers what was never read."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -42,6 +43,9 @@ class Source:
         return "" if value is None else str(value)
 
     def number(self, key: str) -> float | None:
+        written = self.value.get(key)
+        if isinstance(written, str) and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", written):
+            return float(self.take(key)) if "." in written else int(self.take(key))
         number: float | None = self.take(key, int, float)
         return number
 

@@ -245,8 +245,9 @@ class Flow:
         if sets := ", ".join(node.mapping("response_variables")):
             advice += f" It must set {sets}."
         node.ignore("code", "mcp_id", "agent_id", "speak_during_execution")
-        name = node.text("mcp_tool_name") or node.text("name")
-        self._draft.mark_todo(step, node, f"{name}: {advice}" if name else advice)
+        if mcp_tool := node.text("mcp_tool_name"):
+            advice += f" It called {mcp_tool}."
+        self._draft.mark_todo(step, node, advice)
         if words := next(iter(self._words(node).values())):
             step["todo"] += f" Its instruction: {words}"
         self._branch(node, step)
