@@ -124,3 +124,12 @@ async def test_denying_something_else_is_not_a_no():
     options = [option("book", "The caller says yes, or wants an appointment"), option("bye", "The caller says no")]
     decision = await decide(options, "Would you like to book a visit?", "it's not an emergency, I just need a checkup")
     assert decision.choice == "book"
+
+
+async def test_a_turn_made_of_examples_takes_their_path_and_is_no_goodbye():
+    options = [
+        option("ticket", "The advice did not help", examples=("I already tried that", "That didn't work")),
+        option("bye", "The caller is finished and wants to end the call"),
+    ]
+    assert (await decide(options, "Try restarting it.", "I already tried that, it didn't work")).choice == "ticket"
+    assert (await decide(options[1:], "Try restarting it.", "it didn't work")).choice == "stay"

@@ -144,9 +144,8 @@ class Answers:
         just_thanks = (
             has(r"\b(?:thanks?|appreciate\w*)\b", turn.words) and added < 3 and not has(r"^(?:ye|sure)", turn.words)
         )
-        ends = not asks_more and (
-            turn.closing or turn.farewell or (invited and (turn.answer is finished or just_thanks))
-        )
+        answered_so = turn.answer is finished and (turn.outright or self._at_the_end)
+        ends = not asks_more and (turn.closing or turn.farewell or (invited and (answered_so or just_thanks)))
         if kind == "done" or kind == ("yes" if finished else "no"):
             uninvited = 0.8 if turn.farewell else 0.6 * (not turn.answer)
             return (

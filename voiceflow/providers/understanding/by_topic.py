@@ -52,6 +52,9 @@ def by_examples(option: Option, condition: Condition, turn: Turn, likeness: Like
     if turn.words in map(plain_words, option.examples):
         return Evidence(1.05, "The caller's words are one of the examples.")
 
+    quoted = [example for example in map(plain_words, option.examples) if f" {example} " in f" {turn.wanted} "]
+    if any(example.count(" ") >= 2 for example in quoted) and condition.kind != "yes":
+        return Evidence(0.88, "The caller's words hold one of the examples.")
     # With no word of substance, "this is she" and "who is this" look alike.
     telling = [example for example in option.examples if content_words(example)]
     if not telling or (condition.kind == "yes" and turn.answer is False) or not content_words(turn.rest):
@@ -80,7 +83,7 @@ def by_topic(
     kind = condition.kind
     if (
         kind not in ("topic", "yes", "no", "gives")
-        or (kind != "topic" and condition.bare)
+        or (kind != "topic" and condition.bare and not (kind == "yes" and condition.topics))
         or (kind == "gives" and option.collect)
     ):
         return NO_EVIDENCE
