@@ -62,6 +62,9 @@ async def test_generated_requests_get_the_documented_answers_and_never_a_server_
 
     monkeypatch.setattr(Guard, "request", refuse)
     agent_id = await node.publish(greeter())
+    # A generated language or voice name would start a download, so the stand-in speaks them all.
+    voice = node.context.providers.voice(node.context.directory.serving(agent_id).agent, "en")
+    monkeypatch.setattr(node.context.providers, "voice", lambda *_: voice)
     chat = await node.post("/api/chats", {"agent_id": agent_id})
     await node.post(f"/api/chats/{chat['id']}/messages", {"text": "Hello"})
     known_ids = {"/api/agents": agent_id, "/api/calls": chat["id"], "/api/chats": chat["id"]}

@@ -4,6 +4,7 @@ import pytest
 from alembic import command
 from sqlalchemy import text
 
+from tests.support.postgres import shared_postgres
 from tests.support.server import IsolatedSettings, on_both_databases
 from voiceflow.errors import InputError
 from voiceflow.store import schema
@@ -40,8 +41,10 @@ async def test_another_encryption_key_is_noticed(database, settings):
     assert not (await load_secrets(IsolatedSettings(secret_key="another"), database)).key_matches
 
 
-def test_a_url_as_hosts_hand_it_out_is_understood():
-    url = database_url(IsolatedSettings(database_url="postgres://me:pw@db/name?sslmode=require"))
-    assert (url.drivername, dict(url.query)) == ("postgresql+asyncpg", {"ssl": "require"})
+async def test_a_url_as_hosts_hand_it_out_is_understood():
+    url = (await shared_postgres().new_database()).replace("postgresql://postgres", "postgres://postgres:p%40ss")
+    url += "?sslmode=prefer&connect_timeout=5&application_name=calls"
+    async with open_database(IsolatedSettings(database_url=url), migrate=False) as database:
+        assert await database.peek("SHOW application_name") == "calls"
     with pytest.raises(InputError, match="postgresql://"):
         database_url(IsolatedSettings(database_url="mysql://db/name"))

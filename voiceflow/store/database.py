@@ -38,9 +38,7 @@ def database_url(settings: Settings) -> URL:
         return url.set(drivername="sqlite+aiosqlite")
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise InputError("VOICEFLOW_DATABASE_URL must start with postgresql://; leave it unset for SQLite")
-    # asyncpg has its own name for libpq's `sslmode`.
-    query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
-    return url.set(drivername="postgresql+asyncpg", query=query)
+    return url.set(drivername="postgresql")
 
 
 def _engine(url: URL, **options: Any) -> AsyncEngine:
@@ -78,8 +76,12 @@ def _without_nul(parameter: Any) -> Any:
 
 
 def postgres_engine(url: URL, statement_s: float | None) -> AsyncEngine:
-    timeouts = {"timeout": WAIT_S, "command_timeout": statement_s}
-    engine = _engine(url, pool_size=5, max_overflow=5, pool_pre_ping=True, connect_args=timeouts)
+    # asyncpg reads the URL itself: SQLAlchemy would turn options such as `sslmode` into arguments that it lacks.
+    dsn = url.difference_update_query(["connect_timeout"]).render_as_string(hide_password=False)
+    arguments = {"dsn": dsn, "timeout": WAIT_S, "command_timeout": statement_s}
+    engine = _engine(
+        URL.create("postgresql+asyncpg"), pool_size=5, max_overflow=5, pool_pre_ping=True, connect_args=arguments
+    )
 
     @event.listens_for(engine.sync_engine, "before_cursor_execute", retval=True)
     def replace_nul(_: Any, __: Any, statement: str, parameters: Any, *___: Any) -> tuple[str, Any]:
