@@ -3,7 +3,9 @@
 To add a check, write a function from a `Subject` to findings and list it in `CHECKS`.
 """
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -48,6 +50,19 @@ CHECKS = (
 _LEVELS = ("error", "warning", "note")
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Check makes many objects and no cycles. Collections find nothing, and cost more the larger the agent is."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collections()
 def check(value: Any, context: Context | None = None, *, previous: Any = None) -> list[Finding]:
     """Errors first. With `previous`, the version that a save would replace, its old errors may be forgiven."""
     context = context or Context()
@@ -73,7 +88,8 @@ def _placed(finding: Finding, agent: Agent) -> Finding:
         case ("steps", int(index), *inside):
             step = agent.steps[index].id or None
             path = int(inside[1]) if inside[:1] == ["paths"] and len(inside) > 1 else None
-        case (str(setting), *inside):
+        case (str(key), *inside):
+            setting = key
             path = int(inside[0]) if setting == "anywhere" and inside else None
     return Finding(finding.level, finding.code, finding.location, finding.message, step, path, setting)
 
