@@ -190,11 +190,12 @@ class Floor:
             return []
         heard_ms = self._overlap.heard_ms if self._overlap else 0
         needed = playout.words_to_interrupt
-        if not needed and playout.heard_ms(now_ms):
+        may_carry_on = self.reopenable is not None and heard_ms < UNDER_WAY_MS
+        if not needed and playout.heard_ms(now_ms) and not may_carry_on:
             return []
         if not playout.held and (not playout or playout.remaining_ms(now_ms) > ALL_BUT_OVER_MS or not heard_ms):
             playout.hold(now_ms)
-        if self.reopenable and heard_ms < UNDER_WAY_MS and (words or turn.digits):
+        if self.reopenable and may_carry_on and (words or turn.digits):
             earlier, self.reopenable = self.reopenable, None
             turn.earlier_text, turn.digits = earlier.text, earlier.digits + turn.digits
             playout.cut(now_ms)

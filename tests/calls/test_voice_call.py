@@ -194,6 +194,20 @@ async def test_a_caller_who_carries_on_as_the_answer_begins_is_answered_once(pau
 
 
 @virtual
+async def test_a_goodbye_that_has_only_just_begun_gives_way_to_the_rest_of_the_turn():
+    paths = [{"type": "ai", "to": "bye", "when": "Done"}, {"type": "ai", "to": "ask", "when": "More"}]
+    options = {"providers": {"routes": ROUTES | {"done": ("go_to_bye", {})}}}
+    async with phone(steps={"greet": {"paths": paths}}, **options) as line:
+        await line.listen()
+        await line.say("All done.")
+        await asyncio.sleep(0.85)
+        await line.say("Oh wait, one more visit.")
+        await line.listen()
+    assert line.clears == 1
+    assert line.record.step_path == ["greet", "ask"]
+
+
+@virtual
 async def test_a_write_waits_for_second_thoughts():
     paths = [{"type": "ai", "to": "book", "when": "Go"}, {"type": "ai", "to": "ask", "when": "Change"}]
     routes = ROUTES | {"fine": ("go_to_book", {}), "wait": ("go_to_ask", {})}

@@ -57,7 +57,7 @@ def foresee(
 
 def _try_choices(conversation: Conversation, request: DecisionRequest, habits: Habits, forecast: Forecast) -> None:
     guessed = guess(request)
-    for choice in _likely_choices(request, guessed, habits.get(request.step, Counter())):
+    for rank, choice in enumerate(_likely_choices(request, guessed, habits.get(request.step, Counter()))):
         fork = conversation.fork()
         is_guess = guessed is not None and guessed.choice == choice
         effects = fork.suppose(guessed if guessed and is_guess else Decision(choice=choice, model=""))
@@ -65,7 +65,7 @@ def _try_choices(conversation: Conversation, request: DecisionRequest, habits: H
             continue  # Its words need a value that has yet to come.
         pending = {field.name for option in request.options if option.name == choice for field in option.collect}
         for effect in effects:
-            if isinstance(effect, Say) and (is_guess or not pending):
+            if isinstance(effect, Say) and (is_guess or not (pending or (choice == STAY and rank))):
                 forecast.lines.append(effect)
             elif isinstance(effect, Reply):
                 # The model reads this turn's values from the caller's words; a guess or an old one would mislead it.
