@@ -90,7 +90,9 @@ async def measure(folder: str, count: int, postgres: bool) -> None:
         long_ago = (now() - timedelta(minutes=count * 0.9)).date().isoformat()
         for query in _QUERIES:
             path = f"/api/calls?{query.format(long_ago=long_ago)}"
-            print(f"{statistics.median([await timed_ms(node, path) for _ in range(7)]):8.1f} ms  {path}")
+            began_s = time.process_time()
+            median_ms = statistics.median([await timed_ms(node, path) for _ in range(7)])
+            print(f"{median_ms:8.1f} ms  ({(time.process_time() - began_s) / 7 * 1000:5.1f} ms of CPU here)  {path}")
         print(f"{await timed_ms(node, '/api/calls.csv', whole=False):8.1f} ms  CSV, first rows")
         print(f"{await timed_ms(node, '/api/calls.csv'):8.1f} ms  CSV, all {count} calls")
 

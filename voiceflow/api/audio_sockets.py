@@ -9,6 +9,7 @@ import orjson
 from aiohttp import WSMsgType, web
 from websockets.frames import Frame, Opcode
 
+from voiceflow.api.live import end_at_twilio
 from voiceflow.api.request import Request
 from voiceflow.calls.held import HeldCall
 from voiceflow.calls.switchboard import Switchboard
@@ -67,7 +68,10 @@ async def closing_with(board: Switchboard, held: HeldCall, socket: Socket) -> As
 
     async def close() -> None:
         await held.released.wait()
-        await board.writer.flush(held)
+        if not await board.writer.flush(held) and held.call.ended and held.state.call_sid:
+            # Another node would find the call still open, and bring the caller back.
+            hanging_up = board.context.spawn(end_at_twilio(board.context, held.state.call_sid))
+            await asyncio.wait([hanging_up], timeout=1)
         await socket.close()
 
     closing = asyncio.create_task(close())

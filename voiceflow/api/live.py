@@ -35,7 +35,7 @@ def _services(context: Context, state: CallState, agent: Agent) -> Services:
     )
 
 
-async def _end_at_twilio(context: Context, call_sid: str) -> None:
+async def end_at_twilio(context: Context, call_sid: str) -> None:
     try:
         await context[StoredTools].twilio.end_call(call_sid)
     except TwilioFailed as failure:
@@ -46,7 +46,7 @@ async def _end_at_twilio(context: Context, call_sid: str) -> None:
 async def switchboard(context: Context) -> AsyncIterator[None]:
     async with exporting_traces(), open_switchboard(context, partial(_services, context)) as board:
         context.provide(board)
-        context.provide(CallControl(board, partial(_end_at_twilio, context)))
+        context.provide(CallControl(board, partial(end_at_twilio, context)))
         context.provide(PhoneLine(board))
         context.provide(Courier(context, context[StoredTools].guard, board.archive.webhook_due))
         yield

@@ -1,6 +1,5 @@
 """Calls that no node is running: queued, ringing, away on a transfer, or left behind by a node that died."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass
@@ -48,7 +47,6 @@ class Archive:
     def __init__(self, context: Context) -> None:
         self._context, self._database, self._cipher = context, context.database, context.secrets.cipher
         self.webhook_due = context.provide(WebhookDue())
-        self.expiry_due = asyncio.Event()
 
     async def add(self, session: Session, record: CallRecord, agent: Agent, *, run_actions: bool = False) -> None:
         """Store a call that is yet to be placed, or replace it while it is."""
@@ -118,6 +116,8 @@ class Archive:
 
     async def close_abandoned(self) -> None:
         """Those whose time has run out, and those whose node is dead."""
+        if not await self._database.peek("SELECT 1 FROM calls WHERE ended_at IS NULL LIMIT 1"):
+            return
         orphaned = col(CallRow.expires_at).is_(None) & col(CallRow.held) & col(CallRow.node).not_in(select(NodeRow.id))
         abandoned = select(CallRow.id, CallRow.leg, CallRow.expires_at).where(
             col(CallRow.ended_at).is_(None), (col(CallRow.expires_at) < now()) | orphaned
@@ -129,8 +129,6 @@ class Archive:
                 if state and (state.leg, state.expires_at) == (leg, expires_at):
                     reason = state.expiry_reason or SERVER_LOST
                     state.end("failed" if reason in _FAILURES else "completed", reason, _last_known(state.record))
-        if len(found) == _SWEEP_BATCH:
-            self.expiry_due.set()
 
     async def _agent_of(self, session: Session, row: CallRow) -> Agent:
         if row.revision is None or row.agent_id is None:

@@ -99,7 +99,7 @@ class Bus:
             await asyncio.sleep(BEAT_S if self.peers else _LONE_BEAT_S)
             with suppress(*DATABASE_ERRORS):
                 await self._beat()
-                if self.peers:
+                if await self._context.database.peek("SELECT 1 FROM bus_messages LIMIT 1"):
                     self._wake_ups.woken.set()
 
     async def keep_reading(self) -> None:
@@ -153,10 +153,8 @@ class Bus:
         insert = self._context.database.insert(NodeRow).values(id=self.node, **pulse)
         async with self._context.database.write() as session:
             await session.exec(insert.on_conflict_do_update(index_elements=["id"], set_=pulse))
-        before, self._beats_seen = (
-            self._beats_seen,
-            {name: peer.beats for name, peer in (await self._read_peers()).items()},
-        )
+        before = self._beats_seen
+        self._beats_seen = {name: peer.beats for name, peer in (await self._read_peers()).items()}
         silent = [name for name, beats in self._beats_seen.items() if before.get(name) == beats]
         self._missed = {name: self._missed.get(name, 0) + 1 for name in silent}
         if dead := [name for name, missed in self._missed.items() if missed >= MISSED_BEATS]:

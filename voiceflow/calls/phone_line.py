@@ -58,9 +58,10 @@ class PhoneLine:
         self.stream_url = "ws" + self._context.public_url.removeprefix("http") + STREAM_PATH
 
     async def incoming(self, form: Mapping[str, str], tries: int = 0) -> str:
-        """Asks nothing of the database, unless the number is unknown or the agent has a budget."""
+        """Makes no round trip to the database, unless the number is unknown or the agent has a budget."""
         board, directory, called = self._board, self._context.directory, form.get("To", "")
-        if not directory.answering(called):
+        # Beside SQLite, seeing another worker's publish or pause costs microseconds.
+        if not self._context.database.is_postgres or not directory.answering(called):
             await directory.catch_up()
         live, call_id = directory.answering(called), _call_id_of(form)
         refusal = await board.refusal(live.id, live.agent) if live else "no_agent"
@@ -103,15 +104,12 @@ class PhoneLine:
         except DATABASE_ERRORS:
             # It cannot go on, and it may well have been finished: so it is not put through to anyone.
             return _hang_up()
-        if row is None:
-            return (
-                await self.incoming(form, tries + 1) if tries + 1 < _STREAM_TRIES else self._turn_away("lost", called)
-            )
-        tries = tries + 1 if row.leg < leg else 0
+        tries = 0 if row and row.leg >= leg else tries + 1
         if tries < _STREAM_TRIES:
-            return self._connect(Admission(call_id, row.leg + 1), tries)
+            # With no row, its node died before writing one, and the call starts afresh.
+            return self._connect(Admission(call_id, row.leg + 1), tries) if row else await self.incoming(form, tries)
         problem = f"Twilio could not open the media stream at {self.stream_url}, or no node had room"
-        await self._close(call_id, "failed", SERVER_LOST if row.leg else NEVER_CONNECTED, problem)
+        await self._close(call_id, "failed", SERVER_LOST if row and row.leg else NEVER_CONNECTED, problem)
         return self._turn_away("no_stream", called)
 
     async def bring_back(

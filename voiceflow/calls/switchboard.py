@@ -38,7 +38,10 @@ _RETURN_S = 3
 """A stream that broke without a goodbye may be a caller who is still there, and whom Twilio brings straight back."""
 _RESTART_S = 60
 _BUDGET_QUERY_S = 0.25
-_LAST_WORK_S = 15
+_LAST_REDIRECT_S = 2
+"""After its stream closes Twilio asks what comes next, and plays an error message if nobody answers."""
+_OUTAGE_S = 60
+_LAST_WORK_S = 10
 _REMEMBERED_CALLS = 1000
 _PROXY_NOTICES_S = 5
 MakeServices = Callable[[CallState, Agent], Services]
@@ -160,7 +163,6 @@ class Switchboard:
             held.call.end(CALLER_HUNG_UP)
         else:
             held.state.expire_in(_RETURN_S, CALLER_HUNG_UP)
-            asyncio.get_running_loop().call_later(_RETURN_S + 0.05, self.archive.expiry_due.set)
             held.suspend()
 
     async def hand_over(self, call_id: str, update: Callable[[], Awaitable[None]], away_s: float) -> NoReturn:
@@ -195,15 +197,17 @@ class Switchboard:
         self.context.spawn(self._say_draining())
         while self.voice_calls:
             await next(iter(self.voice_calls)).released.wait()
-        await self.let_all_go()
+            if not self.voice_calls:
+                await asyncio.sleep(_LAST_REDIRECT_S)
+        await self.let_all_go(_OUTAGE_S)
 
     async def _say_draining(self) -> None:
         with suppress(*DATABASE_ERRORS):
             await self.bus.join()
 
-    async def let_all_go(self) -> None:
+    async def let_all_go(self, within_s: float) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(_LAST_WORK_S):
+            async with asyncio.timeout(within_s):
                 for held in list(self.calls.values()):
                     async with held.one_message_at_a_time:
                         held.suspend()
@@ -292,7 +296,7 @@ async def open_switchboard(context: Context, make_services: MakeServices) -> Asy
         try:
             yield board
         finally:
-            await board.let_all_go()
+            await board.let_all_go(_LAST_WORK_S)
             writing.cancel()
             await asyncio.wait([writing])
             await bus.leave()

@@ -22,12 +22,10 @@ RETRY_AFTER_S = (3, 10, 30, 120, 600, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 14 * 
 TIMEOUT_S = 15
 _LEASE = timedelta(seconds=TIMEOUT_S + 5)
 _LANES = 16
-_POLL_S = 4
-"""For what another node left behind. This node's own webhooks and retries wake it."""
+_POLL_S = 0.5
 _ANSWER_BYTES = 64 * 1024
 _LONGEST_PAUSE_S = 3600
 _ATTEMPTS_KEPT = 50
-_TIMED_RETRIES = 3
 _GONE = 410
 
 
@@ -54,6 +52,8 @@ class Courier:
     async def _start_due(self) -> None:
         is_due = (col(WebhookRow.status) == "pending") & (col(WebhookRow.due_at) <= now())
         with suppress(*DATABASE_ERRORS):
+            if not await self._context.database.peek("SELECT 1 FROM webhooks WHERE status = 'pending' LIMIT 1"):
+                return
             async with self._context.database.read() as session:
                 urls = (await session.exec(select(WebhookRow.url).where(is_due).distinct())).all()
             self._crowded = set(urls)
@@ -99,8 +99,6 @@ class Courier:
                 stored.attempts = [*stored.attempts[1 - _ATTEMPTS_KEPT :], attempt]
                 if stored.due_at == row.due_at:  # else it was sent again, or rewritten, meanwhile
                     _settle(stored, status, pause_s, delivered=error is None)
-            if stored.due_at and stored.failures <= _TIMED_RETRIES:
-                asyncio.get_running_loop().call_later((stored.due_at - now()).total_seconds() + 0.01, self.due.set)
 
     async def _post(self, row: WebhookRow) -> tuple[int | None, str | None, float]:
         """The HTTP status, what went wrong, and the pause that the consumer asked for."""

@@ -5,7 +5,6 @@ import pytest
 from tests.support.live import front_desk, only_call, say, texts
 from tests.support.server import on_both_databases, running_server
 from voiceflow.calls import call_control
-from voiceflow.calls.switchboard import Switchboard
 from voiceflow.store.rows import now
 
 
@@ -95,7 +94,6 @@ async def test_an_idle_chat_ends_and_its_webhook_is_sent(node, consumer, monkeyp
     chat = await node.post("/api/chats", {"agent_id": await node.publish(front_desk(consumer))})
     later = now() + timedelta(seconds=call_control.CHAT_IDLE_S + 1)
     monkeypatch.setattr("voiceflow.calls.archive.now", lambda: later)
-    node.context[Switchboard].archive.expiry_due.set()
     assert (await consumer.payload())["end_reason"] == "idle"
     assert (await node.request("POST", f"/api/chats/{chat['id']}/messages", {"digits": "1"})).status == 409
 

@@ -198,3 +198,13 @@ async def test_a_web_call_speaks_wideband_and_follows_keys(node):
     record = await only_call(node, channel="web", test=True, end_reason="completed")
     assert record["step_path"] == ["name", "day", "bye"]
     assert (await node.request("GET", f"/api/calls/{call_id}/recording")).status == 404
+
+
+async def test_a_caller_is_told_in_twilios_voice_when_ours_keeps_failing(node, standins):
+    for service in ("speak_rest", "speak_socket"):
+        standins.world.faults[service].extend(["500"] * 500)
+    await node.publish(front_desk(), NUMBER)
+    async with ring(node.url) as phone:
+        assert await phone.wait_for_hang_up(30)
+    assert phone.carrier_verbs == [("Say", phone_line.UNAVAILABLE)]
+    assert "the voice failed" in (await only_call(node, status="failed"))["problems"][0]

@@ -1,6 +1,7 @@
 """Faults that only real processes show."""
 
 import asyncio
+import json
 import signal
 from contextlib import AsyncExitStack
 
@@ -60,6 +61,7 @@ async def test_calls_behind_nginx_outlive_a_killed_node_and_a_database_outage(tm
         await stack.enter_async_context(running_nginx(tmp_path, port, [doomed.url, survivor.url]))
         proxy = Client(url, doomed.http)
         agent_id = await proxy.publish(front_desk(consumer, call=PATIENT), NUMBER)
+        await asyncio.gather(doomed.get("/api/workspace"), survivor.get("/api/workspace"))  # each catches up
 
         never_back = await stack.enter_async_context(carrier(doomed, url))
         kept_open = await start(never_back, await stream_of(never_back))
@@ -95,9 +97,10 @@ async def test_calls_behind_nginx_outlive_a_killed_node_and_a_database_outage(tm
 
 
 async def test_two_workers_on_sqlite_drain_their_calls_on_sigterm_and_take_no_more(tmp_path, standins, consumer):
+    (tmp_path / "agent.json").write_text(json.dumps(front_desk(consumer, call=PATIENT)))
+    arguments = ("--workers", 2, "--agent", "agent.json", "--number", NUMBER)
     async with AsyncExitStack() as stack:
-        node = await stack.enter_async_context(serve_process(tmp_path, "--workers", 2, **ENVIRONMENT, **standins.env))
-        await node.publish(front_desk(consumer, call=PATIENT), NUMBER)
+        node = await stack.enter_async_context(serve_process(tmp_path, *arguments, **ENVIRONMENT, **standins.env))
         phones = [await stack.enter_async_context(ring(node.url)) for _ in range(4)]
         await all_hear(phones, "name")
         node.process.send_signal(signal.SIGTERM)
