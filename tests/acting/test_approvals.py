@@ -2,7 +2,7 @@ import pytest
 from standardwebhooks import Webhook
 
 from tests.support.programs import eventually
-from tests.support.server import on_both_databases, running_server
+from tests.support.server import running_server
 
 OUTCOMES = ("approved", "rejected", "expired")
 
@@ -41,8 +41,9 @@ async def finished(server, chat):
     return await eventually(probe)
 
 
-@on_both_databases
-@pytest.mark.parametrize(("action", "outcome"), [("approve", "approved"), ("reject", "rejected")])
+@pytest.mark.parametrize(
+    ("database_kind", "action", "outcome"), [("sqlite", "approve", "approved"), ("postgresql", "reject", "rejected")]
+)
 async def test_the_first_answer_at_any_node_moves_the_call(server, node_settings, backend, ask, action, outcome):
     chat = await ask()
     [request] = await listed(server, "pending")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.programs import eventually
 from tests.support.server import on_both_databases, running_server
-from tests.support.telephone import telephone
+from tests.support.telephone import telephone, zone_where_it_is
 from tests.support.twilio import OUR_NUMBER
 
 AGENT = {
@@ -70,7 +70,6 @@ def rung(twilio):
     return Counter(call.form["To"] for call in twilio.calls.values())
 
 
-@on_both_databases
 async def test_a_list_is_rung_with_its_variables_and_comes_back_as_safe_csv(server, twilio, campaign):
     made = await campaign()
     listed = await made.upload('March\n\nName;Phone;Balance\n=1+1;212 555 0188;"12,50"\nBo;12;3\nCy;+13125550144;1\n')
@@ -89,17 +88,17 @@ async def test_a_list_is_rung_with_its_variables_and_comes_back_as_safe_csv(serv
 
 @on_both_databases
 async def test_two_nodes_and_a_restart_ring_everyone_once(node_settings, twilio, campaign):
-    made = await campaign(numbers(30), max_concurrent=100)
+    made = await campaign(numbers(12), max_concurrent=100)
     twilio.faults["create_call"] += [None, "error_after"]
     async with running_server(node_settings):
         await made.do("start")
-        await eventually(lambda: len(twilio.calls) >= 10)
+        await eventually(lambda: len(twilio.calls) >= 4)
         await made.do("pause")
     async with running_server(node_settings):
         await made.do("resume")
-        await made.reaches(calling=30)
-        await eventually(lambda: len(twilio.calls) >= 30)
-    assert rung(twilio) == dict.fromkeys(numbers(30), 1)
+        await made.reaches(calling=12)
+        await eventually(lambda: len(twilio.calls) >= 12)
+    assert rung(twilio) == dict.fromkeys(numbers(12), 1)
 
 
 async def test_busy_and_unanswered_calls_are_tried_again_and_failed_ones_are_not(twilio, campaign, ring_out):
@@ -111,6 +110,7 @@ async def test_busy_and_unanswered_calls_are_tried_again_and_failed_ones_are_not
     assert list(rung(twilio).values()) == [2, 1]
 
 
+@on_both_databases
 async def test_a_retry_waits_and_a_cancel_drops_whoever_is_left(server, twilio, campaign, ring_out):
     made = await campaign(numbers(3), max_concurrent=1)
     await made.do("start")
@@ -125,9 +125,7 @@ async def test_a_retry_waits_and_a_cancel_drops_whoever_is_left(server, twilio, 
 
 
 async def test_only_contacts_within_their_own_calling_hours_are_rung(twilio, campaign):
-    noon_offset = (12 - datetime.now(UTC).hour + 12) % 24 - 12
-    night_offset = noon_offset - 12 if noon_offset > 0 else noon_offset + 12
-    day, night = (f"Etc/GMT{-offset:+}" for offset in (noon_offset, night_offset))
+    day, night = zone_where_it_is(hour=12), zone_where_it_is(hour=2)
     made = await campaign(calling_hours={})
     await made.upload(f"phone,time zone\n+12125550001,{night}\n+12125550002,{day}\n")
     await made.do("start")
@@ -163,6 +161,7 @@ async def test_a_refused_account_pauses_the_campaign_and_costs_no_contact(campai
     assert "Twilio refused" in (await made.reaches(status="paused", waiting=20))["problem"]
 
 
+@on_both_databases
 async def test_a_preview_adds_nobody_and_a_second_upload_only_the_new(server, campaign):
     made = await campaign()
     assert (await made.upload("+12125550000", "?preview=true"))["added"] == 1

@@ -2,11 +2,13 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlmodel import select, update
 
 from tests.support.programs import eventually
 from tests.support.server import on_both_databases, running_server
-from tests.support.telephone import CALLER, telephone
+from tests.support.telephone import CALLER, telephone, zone_where_it_is
 from tests.support.twilio import OUR_NUMBER
+from voiceflow.store.outbound import DialRow
 
 AGENT = {
     "name": "Reminder",
@@ -47,6 +49,11 @@ async def ended(server, placed):
         return record["ended_at"] and (record["status"], record["end_reason"])
 
     return await eventually(probe)
+
+
+async def make_due(server, late=timedelta(0)):
+    async with server.context.database.write() as session:
+        await session.exec(update(DialRow).filter_by(state="waiting").values(due_at=datetime.now(UTC) - late))
 
 
 async def first_call(twilio):
@@ -140,10 +147,11 @@ async def test_hanging_up_a_ringing_call_stops_the_ringing(server, twilio, call)
 async def test_scheduled_calls_ring_once_on_the_revision_that_is_live_by_then(server, node_settings, twilio, call):
     async with running_server(node_settings):
         await server.put(f"/api/agents/{call['agent_id']}", AGENT | {"welcome": "Good day."})
-        at = in_seconds(1.5)
+        at = in_seconds(3600)
         placed = [await server.post("/api/calls", call | {"at": at}) for _ in range(5)]
         await server.post(f"/api/calls/{placed[0]['id']}/hangup")
         await server.post(f"/api/agents/{call['agent_id']}/publish", {})
+        await make_due(server)
         await eventually(lambda: len(twilio.calls) >= 4)
     assert sorted(made.form["Url"].partition("=")[2] for made in twilio.calls.values()) == sorted(
         record["id"] for record in placed[1:]
@@ -153,12 +161,25 @@ async def test_scheduled_calls_ring_once_on_the_revision_that_is_live_by_then(se
 
 @pytest.mark.parametrize("reason", ["agent_unavailable", "do_not_call"])
 async def test_a_scheduled_call_is_weighed_again_when_it_is_due(server, twilio, call, reason):
-    placed = await server.post("/api/calls", call | {"at": in_seconds(1)})
+    placed = await server.post("/api/calls", call | {"at": in_seconds(3600)})
     if reason == "do_not_call":
         await server.post("/api/do-not-call", {"numbers": ["+1 212 555 0188"]})
     else:
         await server.post(f"/api/agents/{call['agent_id']}/pause")
+    await make_due(server)
     assert (await ended(server, placed), twilio.calls) == (("canceled", reason), {})
+
+
+async def test_a_scheduled_call_that_is_hours_late_does_not_ring_at_night(server, twilio, call):
+    await server.post("/api/calls", call | {"at": in_seconds(3600), "timezone": zone_where_it_is(hour=2)})
+    await make_due(server, late=timedelta(hours=7))
+
+    async def put_off():
+        async with server.context.database.read() as session:
+            return (await session.exec(select(DialRow.due_at))).one() > datetime.now(UTC) + timedelta(hours=5)
+
+    await eventually(put_off)
+    assert twilio.calls == {}
 
 
 async def test_a_draft_can_be_tried_by_phone(server, twilio):

@@ -133,6 +133,7 @@ async def test_a_live_chat_cannot_be_transferred_and_a_test_pretends(server):
     assert (simulated["status"], simulated["simulated"]) == ("ok", True)
 
 
-@pytest.mark.parametrize("path", ["transfers/x/ended", "transfers/x/brief", "transfers/x/key", "transfers/x/answered"])
-async def test_transfer_callbacks_must_be_signed(server, path):
-    assert (await server.request("POST", f"/twilio/{path}", data={"CallSid": "CA1"}, key=None)).status == 403
+async def test_the_callbacks_of_transfers_and_outbound_calls_must_be_signed(server):
+    paths = [f"transfers/x/{event}" for event in ("ended", "brief", "key", "answered")]
+    for path in [*paths, "outbound/answer", "outbound/machine"]:
+        assert (await server.request("POST", f"/twilio/{path}", data={"CallSid": "CA1"}, key=None)).status == 403

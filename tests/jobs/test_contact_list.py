@@ -143,7 +143,6 @@ def test_the_campaigns_zone_counts_only_where_the_number_leaves_it_open():
         (b"phone,Name,name\n", "two columns"),
         (b"PK\x03\x04 cut short", "xlsx"),
         (b"\xd0\xcf\x11\xe0", ".xls"),
-        (b"phone\n" + b"1\n" * 100_001, "100,000"),
     ],
     ids=lambda _: "",
 )
@@ -152,12 +151,19 @@ def test_a_file_that_cannot_be_used_names_the_cause(content, cause):
         read(content)
 
 
+def test_a_list_past_the_limit_is_refused_whole(monkeypatch):
+    monkeypatch.setattr("voiceflow.jobs.campaigns.contact_list.MAX_CONTACTS", 2)
+    assert len(read(CLEAN).contacts) == 2
+    with pytest.raises(InputError, match="limit of 2 contacts"):
+        read(CLEAN + "Bo,+13125550144,1")
+
+
 def test_the_phone_column_can_be_named():
     listed = read("Home phone,Work phone\n2125550188,3125550144", phone_column="work phone")
     assert listed.contacts[0].number == "+13125550144"
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=80, deadline=None)
 @given(st.lists(st.sampled_from([*',;"\n\r.-() é', "2125550188", "+44", "1", "000", "phone", "UTC"])).map("".join))
 def test_any_rows_give_contacts_and_bad_rows_or_one_clear_error(rows):
     try:

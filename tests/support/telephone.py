@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
 from xml.etree import ElementTree
 
 from bench.rig.standins.twilio_rest import Call
@@ -11,6 +12,11 @@ from tests.support.twilio import OUR_NUMBER
 from voiceflow.calls.soft_phone.exchange import Exchange
 
 CALLER = "+12125550188"
+
+
+def zone_where_it_is(hour):
+    offset = (hour - datetime.now(UTC).hour + 12) % 24 - 12
+    return f"Etc/GMT{-offset:+}"
 
 
 class Telephone:

@@ -8,7 +8,7 @@ import orjson
 from aiohttp import web
 from phonenumbers import SUPPORTED_REGIONS
 from pydantic import Field
-from sqlmodel import col, func, select
+from sqlmodel import col, func, insert, select
 
 from voiceflow.api.area import Area
 from voiceflow.api.campaigns import agent_to_run, campaign_row, require_status
@@ -18,7 +18,7 @@ from voiceflow.api.shapes import Body, Page, PageQuery, View
 from voiceflow.errors import InputError
 from voiceflow.flow.model import Agent
 from voiceflow.jobs.campaigns.contact_list import MAX_CONTACTS, BadRow, Contact, ListOptions
-from voiceflow.jobs.campaigns.uploads import BATCH, in_batches, read_upload
+from voiceflow.jobs.campaigns.uploads import BATCH, read_upload
 from voiceflow.store.call_tables import CallBodyRow
 from voiceflow.store.database import Database
 from voiceflow.store.errors import NotFoundError
@@ -80,15 +80,18 @@ def _without_sensitive(agent: Agent | None, variables: dict[str, Any]) -> dict[s
 async def _add_batch(database: Database, id: str, contacts: list[Contact], variables: list[str]) -> list[BadRow]:
     """A transaction a batch, so that calls can write in between. Uploading the file again adds what is missing."""
     shared = {"campaign_id": id, "status": "waiting", "attempts": 0, "due_at": now()}
-    insert = database.insert(ContactRow).on_conflict_do_nothing().returning(col(ContactRow.number))
+    known = select(ContactRow.number).where(
+        ContactRow.campaign_id == id, col(ContactRow.number).in_([contact.number for contact in contacts])
+    )
     async with database.write() as session:
         campaign = await campaign_row(session, id, lock=True)
         require_status(campaign, "take contacts", "draft", "paused")
         campaign.contact_timezones = sorted({*campaign.contact_timezones, *(contact.timezone for contact in contacts)})
         campaign.columns = list(dict.fromkeys([*campaign.columns, *variables]))
-        connection = await session.connection()
-        added = set(await connection.scalars(insert, [contact._asdict() | shared for contact in contacts]))
-    return [BadRow(it.line, "its number is in the campaign already") for it in contacts if it.number not in added]
+        repeated = set(await session.exec(known))
+        if fresh := [contact._asdict() | shared for contact in contacts if contact.number not in repeated]:
+            await (await session.connection()).execute(insert(ContactRow), fresh)
+    return [BadRow(it.line, "its number is in the campaign already") for it in contacts if it.number in repeated]
 
 
 @area.post(
@@ -112,18 +115,18 @@ async def upload_contacts(request: Request, id: str, query: UploadQuery, body: b
         phone_column=query.phone_column,
     )
     listed = await read_upload(body, options)
-    if held + len(listed.contacts) > MAX_CONTACTS:
+    if held + listed.count > MAX_CONTACTS:
         raise InputError(f"the campaign would have more than the limit of {MAX_CONTACTS:,} contacts")
     repeated: list[BadRow] = []
     if not query.preview:
-        for batch in in_batches(listed.contacts):
+        for batch in listed.batches():
             repeated += await _add_batch(request.database, id, batch, listed.variables)
-        await request.audit("campaign.contacts_added", id, count=len(listed.contacts) - len(repeated))
+        await request.audit("campaign.contacts_added", id, count=listed.count - len(repeated))
     return UploadResult(
-        added=len(listed.contacts) - len(repeated),
+        added=listed.count - len(repeated),
         phone_column=listed.phone_column,
         variables=listed.variables,
-        sample=[ListedContact.model_validate(contact) for contact in listed.contacts[:_SAMPLE]],
+        sample=[ListedContact.model_validate(contact) for contact in next(listed.batches(), [])[:_SAMPLE]],
         bad_rows=[BadRowView.model_validate(row) for row in sorted(listed.bad_rows + repeated)],
     )
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, get_args
 
 from pydantic import Field
-from sqlmodel import col, func, select, update
+from sqlmodel import col, delete, func, select, update
 
 from voiceflow.api.area import Area
 from voiceflow.api.outbound import moment_of, require_twilio, sender_for
@@ -25,6 +25,8 @@ from voiceflow.store.outbound import CampaignRow, CampaignStatus, ContactRow, Co
 from voiceflow.store.rows import now
 
 area = Area("Campaigns")
+
+_CHANGE_BATCH = 4000
 
 WaitingFor = Literal["start_time", "agent", "budget", "calling_hours"]
 
@@ -117,6 +119,16 @@ async def _view(context: Context, row: CampaignRow) -> CampaignView:
     return (await _views(context, [row]))[0]
 
 
+async def _to_contacts(request: Request, change: Any, **which: str) -> None:
+    """A batch at a time, since calls in progress wait for the same write lock."""
+    batch = select(ContactRow.id).filter_by(**which).limit(_CHANGE_BATCH)
+    statement = change.where(col(ContactRow.id).in_(batch)).execution_options(synchronize_session=False)
+    changed = True
+    while changed:
+        async with request.database.write() as session:
+            changed = (await session.exec(statement)).rowcount
+
+
 @area.post("/api/campaigns", role="operator", status=201)
 async def create_campaign(request: Request, body: NewCampaign) -> CampaignView:
     """Add a campaign. It rings nobody until it has contacts and is started."""
@@ -174,7 +186,10 @@ async def delete_campaign(request: Request, id: str) -> None:
         row = await campaign_row(session, id, lock=True)
         if row.status == "running":
             raise ConflictError("the campaign is running: pause or cancel it first")
-        await session.delete(row)
+        row.status = "canceled"
+    await _to_contacts(request, delete(ContactRow), campaign_id=id)
+    async with request.database.write() as session:
+        await session.exec(delete(CampaignRow).filter_by(id=id))
         request.actor.audit(session, "campaign.deleted", id)
 
 
@@ -185,10 +200,10 @@ async def _move(request: Request, id: str, action: str, to: CampaignStatus, *all
             require_status(row, action, *allowed)
             if action == "start" and not await has_contacts_left(session, id):
                 raise ConflictError("the campaign has no contacts: upload a list first")
-            if to == "canceled":
-                await session.exec(update(ContactRow).filter_by(campaign_id=id, status="waiting").values(status=to))
             row.status, row.problem = to, None
             request.actor.audit(session, f"campaign.{to}", id)
+    if to == "canceled":
+        await _to_contacts(request, update(ContactRow).values(status=to), campaign_id=id, status="waiting")
     return await _view(request.context, row)
 
 

@@ -82,9 +82,9 @@ steps:
     position: {x: 0, y: 440}
     paths:
       - type: ai
-        to: know_name
+        to: ask_name
         when: The caller says yes, or wants to book a visit or an appointment
-        examples: [I need to see a doctor, I'd like a check-up, Can I come in this week?]
+        examples: [I need to see a doctor, I just need a check-up, Can I come in this week?]
       - type: ai
         to: front_desk
         name: other_matter
@@ -92,19 +92,12 @@ steps:
         examples: [I have to cancel my appointment, I need to reschedule, I need a refill, Are my results in?]
       - {type: ai, to: goodbye, when: The caller says no}
 
-  - id: know_name
-    type: branch
-    position: {x: 0, y: 660}
-    paths:
-      - {type: rule, to: ask_day, rules: [{field: name, op: filled}]}
-      - {type: always, to: ask_name}
-
   - id: ask_name
     type: line
     say: What is the patient's name?
     on_stay: reply
     skip_if_answered: true
-    position: {x: 380, y: 770}
+    position: {x: 0, y: 720}
     paths:
       - type: ai
         to: ask_day

@@ -56,10 +56,9 @@ steps:
       - {type: event, event: payment_received, to: paid}
       - {type: rule, to: goodbye, rules: [{field: _silences, op: gte, value: 3}]}
       - {type: ai, to: wait_for_payment, when: "The caller says yes, they will pay today"}
-      - {type: ai, to: ask_day, name: cannot_pay_today, when: The caller says no}
       - type: ai
         to: ask_day
-        when: The caller needs more time to pay
+        when: The caller says no, or needs more time to pay
         examples: [I can't afford it right now, Can I pay next week?, Not until I get paid]
       - type: ai
         to: disputed

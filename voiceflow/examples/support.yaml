@@ -35,12 +35,17 @@ steps:
       - {type: rule, to: ask_problem, rules: [{field: _step_turns, op: gte, value: 10}]}
       - type: ai
         to: ask_problem
-        when: The caller asks to speak to a person, or says that the advice did not help
-        examples: [Get me a human, Can I talk to an agent?, I already tried that, That didn't work]
+        when: The caller asks to speak to a person
+        examples: [Get me a human, Can I talk to an agent?]
+      - type: ai
+        to: ask_problem
+        name: advice_failed
+        when: The caller has tried the advice and the problem is still there
+        examples: [I already tried that, That didn't work, It's still not working, Still nothing]
       - type: ai
         to: goodbye
-        when: The caller has no more questions and wants to end the call
-        examples: ["That's all, thanks", "No, nothing else", That fixed it, Goodbye]
+        when: The caller says goodbye, or that the problem is solved
+        examples: ["That's all, thanks", That's it, That fixed it, Goodbye]
 
   - id: ask_problem
     type: line

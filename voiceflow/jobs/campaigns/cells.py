@@ -42,7 +42,7 @@ def number(text: str, column_mark: str | None) -> int | float:
     if not mark or not bare[-1:].isdigit() or len(bare) > 24:
         raise InputError(f"{text[:40]!r} is not a number")
     value = float(bare.replace("," if mark == "." else ".", "").replace(",", "."))
-    return int(value) if value.is_integer() else value
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
 def boolean(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Adds an uploaded list to a campaign without holding up the calls in progress.
+"""Reads an uploaded contact list without holding up the calls in progress.
 
 A large file is read by this module run as a program, since a thread would share the event loop's interpreter.
 """
@@ -6,26 +6,47 @@ A large file is read by this module run as a program, since a thread would share
 import asyncio
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import dataclass
 
 import orjson
 
 from voiceflow.errors import InputError
-from voiceflow.jobs.campaigns.contact_list import BadRow, Contact, ContactList, ListOptions, read_contact_list
+from voiceflow.jobs.campaigns.contact_list import BadRow, Contact, ListOptions, read_contact_list
 
 BATCH = 500
 _SMALL_BYTES = 20_000
 _READING_S = 120
 
 
-def in_batches(rows: list[Any]) -> Iterator[list[Any]]:
-    return (rows[start : start + BATCH] for start in range(0, len(rows), BATCH))
+@dataclass(frozen=True, slots=True)
+class Upload:
+    phone_column: str
+    variables: list[str]
+    count: int
+    bad_rows: list[BadRow]
+    packed: list[bytes]
+    """Contacts stay JSON until their turn: as objects, they would give the garbage collector a long pause."""
+
+    def batches(self) -> Iterator[list[Contact]]:
+        return (list(map(Contact._make, orjson.loads(batch))) for batch in self.packed)
 
 
-async def read_upload(content: bytes, options: ListOptions) -> ContactList:
-    if len(content) < _SMALL_BYTES and not content.startswith(b"PK"):
-        return await asyncio.to_thread(read_contact_list, content, options)
+async def read_upload(content: bytes, options: ListOptions) -> Upload:
+    small = len(content) < _SMALL_BYTES and not content.startswith(b"PK")
+    lines = await (asyncio.to_thread(_read, content, options) if small else _read_in_a_process(content, options))
+    head, *packed = lines.split(b"\n")
+    phone_column, variables, count, bad_rows = orjson.loads(head)
+    return Upload(phone_column, variables, count, list(map(BadRow._make, bad_rows)), packed)
+
+
+def _read(content: bytes, options: ListOptions) -> bytes:
+    listed = read_contact_list(content, options)
+    head = [listed.phone_column, listed.variables, len(listed.contacts), listed.bad_rows]
+    batches = (listed.contacts[start : start + BATCH] for start in range(0, len(listed.contacts), BATCH))
+    return b"\n".join(orjson.dumps(line, default=tuple) for line in (head, *batches))
+
+
+async def _read_in_a_process(content: bytes, options: ListOptions) -> bytes:
     pipe = asyncio.subprocess.PIPE
     reader = await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe)
     try:
@@ -38,29 +59,16 @@ async def read_upload(content: bytes, options: ListOptions) -> ContactList:
             reader.kill()
     if reader.returncode:
         raise InputError(output.decode() if reader.returncode == 2 else "the file could not be read: save it as CSV")
-    head, *batches = output.splitlines()
-    result = ContactList(**orjson.loads(head))
-    for batch in batches:
-        contacts, bad_rows = orjson.loads(batch)
-        result.contacts += map(Contact._make, contacts)
-        result.bad_rows += map(BadRow._make, bad_rows)
-        await asyncio.sleep(0)
-    return result
+    return output
 
 
 def _main() -> int:
     options = ListOptions(**orjson.loads(sys.stdin.buffer.readline()))
     try:
-        result = read_contact_list(sys.stdin.buffer.read(), options)
+        sys.stdout.buffer.write(_read(sys.stdin.buffer.read(), options))
     except InputError as error:
         sys.stdout.buffer.write(str(error).encode())
         return 2
-    lines = [
-        asdict(replace(result, contacts=[], bad_rows=[])),
-        *((batch, []) for batch in in_batches(result.contacts)),
-        *(([], batch) for batch in in_batches(result.bad_rows)),
-    ]
-    sys.stdout.buffer.writelines(orjson.dumps(line, default=tuple) + b"\n" for line in lines)
     return 0
 
 
