@@ -244,6 +244,21 @@ def upgrade() -> None:
         batch_op.create_index("ix_do_not_call_newest", ["created_at", "number"], unique=False)
 
     op.create_table(
+        "ended_calls",
+        sa.Column("call_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("counted", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("call_id", name=op.f("pk_ended_calls")),
+    )
+    with op.batch_alter_table("ended_calls", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_ended_calls_waiting",
+            ["call_id"],
+            unique=False,
+            sqlite_where=sa.text("NOT counted"),
+            postgresql_where=sa.text("NOT counted"),
+        )
+
+    op.create_table(
         "install_secrets",
         sa.Column("name", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("value", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
@@ -289,6 +304,15 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_sign_in_attempts_at"), ["at"], unique=False)
         batch_op.create_index(batch_op.f("ix_sign_in_attempts_email"), ["email"], unique=False)
 
+    op.create_table(
+        "tallies",
+        sa.Column("agent_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.Column("examples", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("agent_id", "revision", "day", name=op.f("pk_tallies")),
+    )
     op.create_table(
         "transfers",
         sa.Column("id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
@@ -399,6 +423,18 @@ def upgrade() -> None:
     with op.batch_alter_table("numbers", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_numbers_agent_id"), ["agent_id"], unique=False)
 
+    op.create_table(
+        "scenario_results",
+        sa.Column("agent_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("key", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("fingerprint", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("ran_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("fk_scenario_results_agent_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("agent_id", "key", name=op.f("pk_scenario_results")),
+    )
     op.create_table(
         "sign_in_tokens",
         sa.Column("token_hash", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
