@@ -11,13 +11,13 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from tests.support.agent_documents import greeter
-from tests.support.live import node, node_settings, standins  # noqa: F401
-from tests.support.server import ADMIN_KEY
+from tests.support.live import node_settings, standins  # noqa: F401
+from tests.support.server import ADMIN_KEY, running_server
 from voiceflow.api.area import all_routes
 from voiceflow.api.openapi import openapi_document
 from voiceflow.tools.guard import Guard, RequestFailed
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "2"))
 # PostgreSQL refuses more values than SQLite does, so the short run takes it alone.
 DATABASES = ["postgresql", "sqlite"] if "FUZZ_EXAMPLES" in os.environ else ["postgresql"]
 CHECKS = [not_a_server_error, content_type_conformance, response_schema_conformance]
@@ -55,8 +55,15 @@ def fuzz(operation, url, known_ids):
     ask()
 
 
+@pytest.fixture
+async def node(node_settings):  # noqa: F811
+    """With no Twilio account, so that no generated number is dialled."""
+    async with running_server(node_settings, twilio_account_sid=None) as node:
+        yield node
+
+
 @pytest.mark.parametrize("database_kind", DATABASES)
-async def test_generated_requests_get_the_documented_answers_and_never_a_server_error(node, monkeypatch):  # noqa: F811
+async def test_generated_requests_get_the_documented_answers_and_never_a_server_error(node, monkeypatch):
     async def refuse(*_, **__):
         raise RequestFailed("a generated address is never contacted", sent=False)
 

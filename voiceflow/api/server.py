@@ -49,6 +49,8 @@ def _application(context: Context) -> web.Application:
     application.on_response_prepare.append(_add_safety_headers)
     for route in sorted(all_routes(), key=lambda route: route.path):
         application.router.add_route(route.method, route.path, partial(route.answer, context=context))
+        if route.path in ("/healthz", "/readyz"):  # uptime monitors ask with HEAD
+            application.router.add_route("HEAD", route.path, partial(route.answer, context=context))
     return application
 
 

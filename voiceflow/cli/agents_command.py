@@ -7,6 +7,8 @@ from typing import Annotated, Any
 from urllib.parse import urlencode
 
 import typer
+from pydantic import SecretStr
+from pydantic_settings import BaseSettings
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -15,13 +17,13 @@ from voiceflow.cli.api_client import ApiClient, print_finding
 from voiceflow.cli.files import printable, read_document
 from voiceflow.errors import InputError
 from voiceflow.flow.diff import diff as diff_documents
-from voiceflow.settings import load_settings
+from voiceflow.settings import Settings, load_settings
 
 app = typer.Typer(name="agents", add_completion=False, rich_markup_mode=None, no_args_is_help=True)
 
 AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="Its ID or its name.")]
-Url = Annotated[str | None, typer.Option(envvar="VOICEFLOW_URL", help="The server. Default: http://127.0.0.1:8080.")]
-Key = Annotated[str | None, typer.Option(envvar="VOICEFLOW_API_KEY", help="An API key. Default: VOICEFLOW_ADMIN_KEY.")]
+Url = Annotated[str | None, typer.Option(help="The server. Default: VOICEFLOW_URL, else http://127.0.0.1:8080.")]
+Key = Annotated[str | None, typer.Option(help="An API key. Default: VOICEFLOW_API_KEY, else VOICEFLOW_ADMIN_KEY.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Note = Annotated[str | None, typer.Option(help="What changed, for the history.")]
 AllowUnsafe = Annotated[bool, typer.Option("--allow-unsafe-http", help="Allow URLs that are not public HTTPS.")]
@@ -34,9 +36,17 @@ _SIMPLE_ACTIONS = {
 }
 
 
+class _ClientSettings(BaseSettings):
+    model_config = Settings.model_config
+
+    url: str = "http://127.0.0.1:8080"
+    api_key: SecretStr | None = None
+
+
 def _client(url: str | None, key: str | None) -> ApiClient:
-    admin_key = load_settings().admin_key
-    return ApiClient(url or "http://127.0.0.1:8080", key or (admin_key.get_secret_value() if admin_key else None))
+    admin_key, own = load_settings().admin_key, _ClientSettings()
+    kept = own.api_key or admin_key
+    return ApiClient(url or own.url, key or (kept.get_secret_value() if kept else None))
 
 
 def _find(client: ApiClient, agent: str) -> str | None:
