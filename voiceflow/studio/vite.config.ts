@@ -1,10 +1,24 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
+
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
+
+/** The server sends `name.gz` in place of `name` to a browser that takes it. */
+const gzipped: Plugin = {
+  name: "gzipped",
+  async writeBundle({ dir }, bundle) {
+    for (const name of Object.keys(bundle).filter((name) => /\.(js|css)$/.test(name)))
+      await writeFile(`${dir}/${name}.gz`, gzipSync(await readFile(`${dir}/${name}`)));
+  },
+};
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), gzipped],
   build: {
     outDir: "static",
+    // The first versions with light-dark(), which every colour of the studio is.
+    target: ["chrome123", "firefox120", "safari17.5"],
     // The content security policy allows no data: script or font, so the AudioWorklet must stay a file.
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1500,

@@ -39,6 +39,7 @@ export const PATH_KINDS: Record<Path["type"], Kind> = {
 
 export const TOOL_KINDS: Record<Tool["type"], string> = {
   http: "Web request",
+  lookup: "Look up in a table",
   sms: "Text message",
   email: "Email",
   transfer: "Transfer",

@@ -14,7 +14,7 @@ function ruleSummary({ field = "", op, value }: Rule) {
 export function pathSummary(path: Path): string {
   switch (path.type) {
     case "ai":
-      return path.when || path.description || "No condition yet";
+      return String(path.when || path.description || "No condition yet");
     case "rule":
       return path.rules?.map(ruleSummary).join(path.match === "any" ? " or " : " and ") || "No rules yet";
     case "event":

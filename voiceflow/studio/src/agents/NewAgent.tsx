@@ -27,13 +27,19 @@ function Examples() {
     <Loaded query={api.useQuery("get", "/api/examples")}>
       {({ items }) =>
         items.map(({ name, description, document }) => (
-          <button key={name} className="row" disabled={copy.isPending} onClick={() => copy.mutate(document as Agent)}>
+          <button
+            key={name}
+            className="row"
+            style={{ alignItems: "start", gap: 12 }}
+            disabled={copy.isPending}
+            onClick={() => copy.mutate(document as Agent)}
+          >
             <Emblem icon={Bot} tone="brand" size={20} />
             <span>
               <Text component="span" display="block" fw={550}>
                 {name}
               </Text>
-              <Text component="span" c="dimmed" fz={13}>
+              <Text component="span" display="block" c="dimmed" fz={13}>
                 {description}
               </Text>
             </span>

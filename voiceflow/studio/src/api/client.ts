@@ -3,6 +3,7 @@ import createClient from "openapi-fetch";
 import withHooks from "openapi-react-query";
 
 import { complain } from "../ui/dialogs";
+import { asSentence } from "../ui/format";
 import type { paths } from "./generated/schema";
 import type { Finding } from "./types";
 
@@ -21,7 +22,7 @@ export class Refusal extends Error {
     detail: string,
     readonly findings: Finding[] = [],
   ) {
-    super(detail.charAt(0).toUpperCase() + detail.slice(1) + (/[.?!]$/.test(detail) ? "" : "."));
+    super(asSentence(detail));
   }
 }
 

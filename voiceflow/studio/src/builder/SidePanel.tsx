@@ -6,12 +6,19 @@ interface Props {
   /** Stands before the title. */
   lead?: ReactNode;
   actions?: ReactNode;
+  /** Stays in sight while the rest scrolls. */
+  foot?: ReactNode;
   children: ReactNode;
 }
 
-export function SidePanel({ title, lead, actions, children }: Props) {
+/** A panel often replaces the button that opened it, which would send the keyboard back to the top of the page. */
+function catchLostFocus(panel: HTMLElement | null) {
+  if (document.activeElement === document.body) panel?.focus();
+}
+
+export function SidePanel({ title, lead, actions, foot, children }: Props) {
   return (
-    <aside className="side" aria-label={title}>
+    <aside className="side" aria-label={title} tabIndex={-1} ref={catchLostFocus}>
       <Group className="side-head" gap={8} wrap="nowrap">
         {lead}
         <Title order={2} fz={15} className="grow" lineClamp={1}>
@@ -24,6 +31,7 @@ export function SidePanel({ title, lead, actions, children }: Props) {
       <Stack className="side-body" gap="md" tabIndex={0}>
         {children}
       </Stack>
+      {foot}
     </aside>
   );
 }

@@ -30,6 +30,8 @@ export const reloadSaved = async () =>
 async function put(overwrite: boolean) {
   const { id, agent } = useDraft.getState();
   const view = await answer(client.PUT("/api/agents/{id}", { ...(overwrite ? byId(id) : ifUnchanged()), body: agent }));
+  // The server takes `libraries` out of what it is sent.
+  if (agent.libraries && agent === useDraft.getState().agent) return adoptSaved(view);
   markSaved(id, agent, view.etag);
   remember(view);
 }

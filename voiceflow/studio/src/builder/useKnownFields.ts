@@ -36,6 +36,13 @@ function ownFields(agent: Agent): KnownField[] {
     ...agent.steps.flatMap(({ id, save_as: name }) =>
       name ? [{ name, inText: name, description: `The answer that ${id} keeps` }] : [],
     ),
+    ...(agent.tools ?? []).flatMap((tool) =>
+      Object.keys(tool.keep ?? {}).map((name) => ({
+        name,
+        inText: name,
+        description: `From the answer of ${tool.name}`,
+      })),
+    ),
     ...Object.entries(agent.variables ?? {}).map(([name, { type = "text", description }]) =>
       variable(name, type, description || "Variable"),
     ),

@@ -4,7 +4,7 @@ import type { CallRecord } from "../api/types";
 import { Facts } from "../ui/Facts";
 import { asText, dollars, inWords } from "../ui/format";
 import { Section } from "../ui/Page";
-import { callLength, CHANNELS } from "./CallStatus";
+import { callLength, CHANNELS, endReason } from "./CallStatus";
 
 export function Values({ values }: { values: Record<string, unknown> }) {
   const entries = Object.entries(values).map(([name, value]) => [name, asText(value)]);
@@ -36,7 +36,7 @@ export function CallFacts({ call }: { call: CallRecord }) {
             From: call.from,
             To: call.to,
             Length: callLength(call),
-            Ended: inWords(call.end_reason ?? ""),
+            Ended: endReason(call),
             "Time zone": call.timezone,
           }}
         />

@@ -33,7 +33,7 @@ export function CallFilters({ slot }: { slot: Slot<Filters> }) {
           slot={slot.at("q")}
           type="search"
           aria-label="Search calls"
-          placeholder="Search what was said, or a number"
+          placeholder="Search words or a number"
         />
         <Button
           variant="default"

@@ -1,5 +1,5 @@
 import type { CallRecord } from "../api/types";
-import { minutesAndSeconds } from "../ui/format";
+import { inWords, minutesAndSeconds } from "../ui/format";
 import { Tag, type Tone } from "../ui/Tag";
 
 export const STATUSES: Record<CallRecord["status"], [string, Tone]> = {
@@ -23,6 +23,10 @@ export function CallStatus({ call }: { call: Pick<CallRecord, "status"> }) {
 /** The other party's number, or the channel where there is none. */
 export const callTitle = (call: CallRecord) =>
   (call.direction === "outbound" ? call.to : call.from) ?? CHANNELS[call.channel];
+
+/** Why it ended, unless its status has said so. */
+export const endReason = ({ end_reason, status }: CallRecord) =>
+  end_reason === status ? "" : inWords(end_reason ?? "");
 
 export const callLength = ({ started_at, ended_at }: CallRecord) =>
   ended_at && minutesAndSeconds(Math.max(0, Date.parse(ended_at) - Date.parse(started_at)) / 1000);

@@ -7,12 +7,12 @@ import { useAgentNames } from "../agents/useAgentNames";
 import { client } from "../api/client";
 import { usePages } from "../api/usePages";
 import { Slot } from "../fields/slot";
-import { inWords, moment } from "../ui/format";
+import { moment } from "../ui/format";
 import { PagedRows } from "../ui/lists";
 import { Empty, Page } from "../ui/Page";
 import { Tag } from "../ui/Tag";
 import { CallFilters, type Filters, queryOf } from "./CallFilters";
-import { callLength, CallStatus, callTitle } from "./CallStatus";
+import { callLength, CallStatus, callTitle, endReason } from "./CallStatus";
 
 const REFRESH_MS = 2000;
 const TYPING_PAUSE_MS = 200;
@@ -98,11 +98,11 @@ export function CallsPage() {
           {
             title: "Last step",
             minor: true,
-            cell: ({ step_path, end_reason }) => (
+            cell: (call) => (
               <>
-                <Text>{step_path.at(-1)}</Text>
+                <Text>{call.step_path.at(-1)}</Text>
                 <Text c="dimmed" fz="xs">
-                  {inWords(end_reason ?? "")}
+                  {endReason(call)}
                 </Text>
               </>
             ),

@@ -31,7 +31,7 @@ export function DecisionRemark({ decision }: { decision: Decision }) {
         {move(decision)}
       </Text>{" "}
       <span className="ink">
-        {decider} · {percent(decision.confidence)} sure
+        · {decider} · {percent(decision.confidence)} sure
       </span>
       <Text inherit c="dimmed">
         {decision.reasoning}

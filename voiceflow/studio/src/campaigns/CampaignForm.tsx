@@ -74,7 +74,12 @@ export function CampaignForm({ old }: { old?: Campaign }) {
           label="Ring from"
           description="By each contact's clock"
         />
-        <TextField slot={hours.at("end").as(end, (time) => time)} type="time" label="Until" />
+        <TextField
+          slot={hours.at("end").as(end, (time) => time)}
+          type="time"
+          label="Until"
+          description="By each contact's clock"
+        />
       </div>
       <Checkbox.Group
         label="On"
@@ -87,7 +92,7 @@ export function CampaignForm({ old }: { old?: Campaign }) {
           ))}
         </Group>
       </Checkbox.Group>
-      <div className="pair" style={{ gridTemplateColumns: "repeat(auto-fit, minmax(120px, 1fr))" }}>
+      <div className="pair tight">
         {PACING_KEYS.map((key) => (
           <NumberField key={key} slot={form.at(key)} label={PACING[key]} standard={DEFAULTS.NewCampaign[key]} />
         ))}

@@ -1,4 +1,3 @@
-import { Text } from "@mantine/core";
 import { Users } from "lucide-react";
 import { Link } from "wouter";
 
@@ -7,7 +6,8 @@ import type { Campaign, Schemas } from "../api/types";
 import { usePages } from "../api/usePages";
 import { ChoiceField } from "../fields/basic";
 import { useSlot } from "../fields/useSlot";
-import { asText, inWords } from "../ui/format";
+import { InOneLine } from "../ui/Facts";
+import { inWords } from "../ui/format";
 import { type Column, PagedRows } from "../ui/lists";
 import { Empty, Section } from "../ui/Page";
 import { Tag } from "../ui/Tag";
@@ -19,13 +19,7 @@ export const CONTACT_COLUMNS: Column<Schemas["ListedContact"]>[] = [
   {
     title: "Variables",
     minor: true,
-    cell: ({ variables }) => (
-      <Text c="dimmed" fz={13} lineClamp={2}>
-        {Object.entries(variables)
-          .map(([name, value]) => `${name}: ${asText(value)}`)
-          .join(" · ")}
-      </Text>
-    ),
+    cell: ({ variables }) => <InOneLine values={variables} />,
   },
 ];
 

@@ -6,16 +6,18 @@ import { Background, Controls, EdgeLabelRenderer, MiniMap, ReactFlow, type React
 import { useMemo, useState } from "react";
 
 import type { Agent, Position } from "../agent/types";
-import { type Card, cardsOf, type Line, linesOf, reuser } from "./elements";
+import { type Card, cardsOf, type Line, linesOf, whileDragging } from "./elements";
 import { cardPositions } from "./layout";
 import { type Marks, NOTHING, type Selection } from "./marks";
 import { ArrowHead, LabelLayer, PathLine } from "./PathLine";
 import { StepCard } from "./StepCard";
 import { useCamera } from "./useCamera";
+import { useUnchanged } from "./useUnchanged";
 
 const CARD_TYPES = { card: StepCard };
 const LINE_TYPES = { line: PathLine };
 const CARDS_ALWAYS_DRAWN = 60;
+const MAP_SIZE = { width: 132, height: 92 };
 const WORDS = {
   "node.a11yDescription.default": "Press Enter to open this step.",
   "node.a11yDescription.keyboardDisabled": "Press Enter to open this step, then the arrow keys to move it.",
@@ -35,14 +37,12 @@ interface Props extends ReactFlowProps<Card, Line> {
 /** Draws a flow, inside a ReactFlowProvider. It changes nothing unless it is given React Flow's handlers. */
 export function Canvas({ agent, marks, selection = NOTHING, focus, moving, children, ...handlers }: Props) {
   const resting = useMemo(() => cardPositions(agent), [agent]);
-  const [reuse] = useState(() => ({ cards: reuser<Card>(), lines: reuser<Line>() }));
-  const [cards, lines] = useMemo(() => {
-    const positions = moving ? new Map([...resting, ...moving]) : resting;
-    return [
-      reuse.cards(cardsOf(agent, positions, marks, selection)),
-      reuse.lines(linesOf(agent, positions, marks, selection)),
-    ];
-  }, [agent, resting, moving, marks, selection, reuse]);
+  const cards = useUnchanged(
+    useMemo(() => cardsOf(agent, resting, marks, selection), [agent, resting, marks, selection]),
+  );
+  const lines = useUnchanged(
+    useMemo(() => linesOf(agent, resting, marks, selection), [agent, resting, marks, selection]),
+  );
   const [labelLayer, setLabelLayer] = useState<HTMLElement | null>(null);
   const selectable = Boolean(handlers.onNodesChange);
   useCamera(resting, agent.first_step, focus);
@@ -51,8 +51,7 @@ export function Canvas({ agent, marks, selection = NOTHING, focus, moving, child
     <LabelLayer value={labelLayer}>
       <ReactFlow
         aria-label="Flow"
-        nodes={cards}
-        edges={lines}
+        {...(moving ? whileDragging(cards, lines, resting, moving) : { nodes: cards, edges: lines })}
         nodeTypes={CARD_TYPES}
         edgeTypes={LINE_TYPES}
         colorMode={useComputedColorScheme("light", { getInitialValueInEffect: false })}
@@ -68,7 +67,7 @@ export function Canvas({ agent, marks, selection = NOTHING, focus, moving, child
         edgesFocusable={selectable}
         zoomOnDoubleClick={false}
         panOnScroll
-        attributionPosition="bottom-center"
+        attributionPosition="bottom-right"
         {...handlers}
       >
         <ArrowHead />
@@ -77,13 +76,7 @@ export function Canvas({ agent, marks, selection = NOTHING, focus, moving, child
         </EdgeLabelRenderer>
         <Background gap={20} size={1.2} />
         <Controls showInteractive={false} />
-        <MiniMap
-          pannable
-          zoomable
-          ariaLabel="Map of the flow"
-          nodeBorderRadius={16}
-          style={{ width: 132, height: 92 }}
-        />
+        <MiniMap pannable zoomable ariaLabel="Map of the flow" nodeBorderRadius={16} style={MAP_SIZE} />
         {children}
       </ReactFlow>
     </LabelLayer>

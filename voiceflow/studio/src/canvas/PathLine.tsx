@@ -5,12 +5,14 @@ import { createPortal } from "react-dom";
 import { PATH_KINDS } from "../agent/kinds";
 import type { Line } from "./elements";
 
+const BADGE_ROOM = 24;
+
 /** One layer for all labels: a label renderer for each line would search the page on every frame of a drag. */
 export const LabelLayer = createContext<HTMLElement | null>(null);
 
 export const PathLine = memo(function PathLine({ id, data, selected }: EdgeProps<Line>) {
   const layer = use(LabelLayer);
-  const { kind, label, drawing, labelX, labelY, look, badge, tone, weight } = data!;
+  const { kind, label, drawing, labelX, labelY, labelWidth, look, badge, tone, weight } = data!;
   const { icon: Icon, ...style } = PATH_KINDS[kind];
   const state = { "data-tone": tone ?? style.tone, "data-look": look, "data-selected": selected || undefined };
   return (
@@ -31,7 +33,7 @@ export const PathLine = memo(function PathLine({ id, data, selected }: EdgeProps
             data-path={id}
             {...state}
             title={`${style.label}: ${label}`}
-            style={{ left: labelX, top: labelY }}
+            style={{ left: labelX, top: labelY, maxWidth: labelWidth + (badge ? BADGE_ROOM : 0) }}
           >
             <Icon size={12} />
             <span>{label}</span>

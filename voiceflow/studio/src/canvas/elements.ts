@@ -1,7 +1,6 @@
 /** An agent as React Flow's nodes and edges. */
 
 import { type Edge, type Node, Position as Side } from "@xyflow/react";
-import { shallow } from "zustand/shallow";
 
 import { STEP_KINDS } from "../agent/kinds";
 import { ANYWHERE, HANG_UP, pathId } from "../agent/names";
@@ -9,7 +8,7 @@ import { pathSummary, placeName, stepSummary } from "../agent/summaries";
 import type { Agent, Path, Position, Step } from "../agent/types";
 import { CARD } from "./geometry";
 import type { Mark, Marks, Selection } from "./marks";
-import { type Route, routeLinks } from "./routes";
+import { restingRoutes, type Route, routeLinks } from "./routes";
 
 /** Data is flat, so that an unchanged element can be recognised and need not be drawn again. */
 type Flat<T> = { [K in keyof T]: T[K] };
@@ -59,13 +58,14 @@ export function linesOf(agent: Agent, positions: Map<string, Position>, marks: M
         id: pathId(from, index),
         from,
         to: path.to,
-        label: pathSummary(path),
+        // Nearly every condition starts alike, and a label has room for few words.
+        label: pathSummary(path).replace(/^(the )?(caller|user|customer) (?=\S)/i, ""),
         kind: path.type,
         index,
       })),
     )
     .filter((link) => positions.has(link.to));
-  const routes = routeLinks(links, positions);
+  const routes = restingRoutes(links, positions);
   return links.map(({ id, from, to, label, kind, index }) => ({
     id,
     type: "line",
@@ -77,21 +77,22 @@ export function linesOf(agent: Agent, positions: Map<string, Position>, marks: M
   }));
 }
 
-/** Makes a function that hands back the previous object for each element that has not changed. */
-export function reuser<Element extends Card | Line>() {
-  let previous = new Map<string, Element>();
-  const outline = (element: Element) => ({
-    ...element,
-    data: null,
-    position: null,
-    ...("position" in element && element.position),
-  });
-  return (elements: Element[]) => {
-    const reused = elements.map((element) => {
-      const old = previous.get(element.id);
-      return old && shallow(old.data, element.data) && shallow(outline(old), outline(element)) ? old : element;
-    });
-    previous = new Map(reused.map((element) => [element.id, element]));
-    return reused;
+/** While cards are dragged only they and their own lines change, however large the flow is. */
+export function whileDragging(
+  cards: Card[],
+  lines: Line[],
+  resting: Map<string, Position>,
+  moving: Map<string, Position>,
+) {
+  const links = lines
+    .filter(({ source, target }) => moving.has(source) || moving.has(target))
+    .map(({ id, source, target, data }) => ({ id, from: source, to: target, label: data!.label }));
+  const ends = links.flatMap(({ from, to }) => [from, to]);
+  const routes = routeLinks(links, new Map(ends.map((id) => [id, moving.get(id) ?? resting.get(id)!])));
+  return {
+    nodes: cards.map((card) => (moving.has(card.id) ? { ...card, position: moving.get(card.id)! } : card)),
+    edges: lines.map((line) =>
+      routes.has(line.id) ? { ...line, data: { ...line.data!, ...routes.get(line.id) } } : line,
+    ),
   };
 }

@@ -1,6 +1,6 @@
 import type { Position } from "../agent/types";
 
-export const CARD = { width: 232, height: 88 };
+export const CARD = { width: 244, height: 88 };
 export const GAP = { x: 56, y: 84 };
 
 export interface Box extends Position {
@@ -29,7 +29,7 @@ export class Floor {
   }
 
   add(box: Box) {
-    for (const cell of cellsOf(box)) this.cells.set(cell, [...(this.cells.get(cell) ?? []), box]);
+    for (const cell of cellsOf(box)) if (!this.cells.get(cell)?.push(box)) this.cells.set(cell, [box]);
   }
 
   isFree(box: Box) {

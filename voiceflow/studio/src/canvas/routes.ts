@@ -1,7 +1,7 @@
 /** The shape of each line and the place of its label, kept clear of cards and other labels where there is room. */
 
 import type { Position } from "../agent/types";
-import { CARD, Floor } from "./geometry";
+import { type Box, CARD, Floor } from "./geometry";
 
 export interface Link {
   id: string;
@@ -14,11 +14,12 @@ export interface Route {
   drawing: string;
   labelX: number;
   labelY: number;
+  labelWidth: number;
 }
 
 type Curve = [Position, Position, Position, Position];
 
-const LABEL = { maxWidth: 184, height: 26, padding: 40, letterWidth: 6 };
+const LABEL = { widths: [220, 150, 104], height: 26, padding: 40, letterWidth: 7 };
 const LABEL_PLACES = [0.5, 0.36, 0.64, 0.25, 0.75, 0.43, 0.57, 0.16, 0.84, 0.1, 0.9];
 const PROBES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 
@@ -48,7 +49,7 @@ function* candidates(from: Position, to: Position, exit: number, entry: number):
   const side = to.x >= from.x ? 1 : -1;
   if (to.y > from.y + CARD.height + 16) yield downwards(from, to, exit, entry);
   if (Math.abs(to.x - from.x) > CARD.width + 24) yield sideways(from, to, exit, [side, -side], 70);
-  for (const reach of [130, 260]) for (const way of [side, -side]) yield sideways(from, to, exit, [way, way], reach);
+  for (const reach of [150, 280]) for (const way of [side, -side]) yield sideways(from, to, exit, [way, way], reach);
 }
 
 function clearest(curves: Iterable<Curve>, cards: Floor): Curve {
@@ -61,15 +62,25 @@ function clearest(curves: Iterable<Curve>, cards: Floor): Curve {
   return best!.curve;
 }
 
-function placeLabel(curve: Curve, label: string, floor: Floor): Position {
-  const width = Math.min(LABEL.maxWidth, LABEL.padding + label.length * LABEL.letterWidth);
-  const boxAt = (t: number) => {
-    const { x, y } = pointOn(curve, t);
-    return { x: x - width / 2, y: y - LABEL.height / 2, width, height: LABEL.height };
-  };
-  const place = LABEL_PLACES.find((t) => floor.isFree(boxAt(t))) ?? 0.5;
-  floor.add(boxAt(place));
-  return pointOn(curve, place);
+const labelWidth = (label: string) => Math.min(LABEL.widths[0]!, LABEL.padding + label.length * LABEL.letterWidth);
+
+function* labelBoxes(curve: Curve, label: string): Generator<Box> {
+  const whole = labelWidth(label);
+  for (const width of new Set(LABEL.widths.map((limit) => Math.min(limit, whole))))
+    for (const t of LABEL_PLACES) {
+      const { x, y } = pointOn(curve, t);
+      yield { x: x - width / 2, y: y - LABEL.height / 2, width, height: LABEL.height };
+    }
+}
+
+/** Slides along the line, then shortens. With no room at all, it takes the middle at its shortest. */
+function placeLabel(curve: Curve, label: string, floor: Floor): Box {
+  let middle: Box | undefined;
+  for (const box of labelBoxes(curve, label)) {
+    if (floor.isFree(box)) return box;
+    if (box.width !== middle?.width) middle = box;
+  }
+  return middle!;
 }
 
 /** Spreads the lines that share a card along its edge, in the order of their far ends, so that they do not cross. */
@@ -94,8 +105,24 @@ export function routeLinks(links: Link[], positions: Map<string, Position>): Map
   for (const link of links.toSorted((a, b) => length(a) - length(b))) {
     const curve = clearest(candidates(at(link.from), at(link.to), exits.get(link)!, entries.get(link)!), cards);
     const label = placeLabel(curve, link.label, cardsAndLabels);
+    cardsAndLabels.add(label);
     const [start, ...rest] = curve.map(({ x, y }) => `${x},${y}`);
-    routes.set(link.id, { drawing: `M${start} C${rest.join(" ")}`, labelX: label.x, labelY: label.y });
+    routes.set(link.id, {
+      drawing: `M${start} C${rest.join(" ")}`,
+      labelX: label.x + label.width / 2,
+      labelY: label.y + label.height / 2,
+      labelWidth: label.width,
+    });
   }
   return routes;
+}
+
+let latest: { shape: string; routes: Map<string, Route> } | undefined;
+
+/** Most edits change words and move nothing, and then the lines stay as they are. */
+export function restingRoutes(links: Link[], positions: Map<string, Position>) {
+  const places = [...positions].map(([id, { x, y }]) => `${id} ${x} ${y}`);
+  const shape = [...places, ...links.map(({ id, to, label }) => `${id} ${to} ${labelWidth(label)}`)].join();
+  if (latest?.shape !== shape) latest = { shape, routes: routeLinks(links, positions) };
+  return latest.routes;
 }

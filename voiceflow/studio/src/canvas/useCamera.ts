@@ -37,7 +37,7 @@ export function useCamera(positions: Map<string, Position>, firstStep: string, f
     const { x, y, zoom } = flow.getViewport();
     const middle = { x: card.x + CARD.width / 2, y: card.y + CARD.height / 2 };
     const [across, down] = [middle.x * zoom + x, middle.y * zoom + y];
-    if (across < 20 || across > width - 20 || down < 40 || down > height - 20)
+    if (across < 40 || across > width - 40 || down < 60 || down > height - 40)
       void flow.setCenter(middle.x, middle.y, { zoom: Math.max(zoom, READABLE_ZOOM), duration });
   });
 

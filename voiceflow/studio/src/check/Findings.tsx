@@ -70,7 +70,7 @@ export function FindingsHere({ about }: { about: (finding: Finding) => boolean }
   const findings = useVerdict().findings.filter(about);
   if (!findings.length) return null;
   return (
-    <Stack gap={6}>
+    <Stack className="findings-here" gap={6} tabIndex={0} role="group" aria-label="Findings here">
       {findings.map((finding, index) => (
         <Notice key={index} tone={LEVELS[finding.level].tone}>
           {finding.message}

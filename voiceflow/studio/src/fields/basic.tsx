@@ -53,7 +53,9 @@ export function SuggestField({ slot, options, ...rest }: FieldProps<string> & { 
     <Autocomplete
       {...rest}
       data={[...new Set(options)]}
-      limit={60}
+      // Once one is chosen, all are offered again, so that it can be changed without clearing it first.
+      filter={options.includes(slot.value ?? "") ? ({ options: all }) => all : undefined}
+      comboboxProps={{ keepMounted: false }}
       readOnly={slot.readOnly}
       value={String(slot.value ?? "")}
       onChange={(text) => slot.set(unlessEmpty(text))}

@@ -57,6 +57,7 @@ export function SelectionPanel() {
         title={`${kind.label} path`}
         lead={<Emblem {...kind} />}
         actions={actions("path")}
+        foot={findings}
       >
         <Button
           variant="default"
@@ -68,34 +69,39 @@ export function SelectionPanel() {
           Back to {placeName(owner)}
         </Button>
         <PathForm slot={path} owner={owner} index={pathIndex!} step={step.value} />
-        {findings}
       </SidePanel>
     );
   }
   if (step.value) {
     const kind = STEP_KINDS[step.value.type];
     return (
-      <SidePanel key={stepIndex} title={kind.label} lead={<Emblem {...kind} />} actions={actions("step")}>
-        <StepForm slot={step}>
-          {pathList}
-          {findings}
-        </StepForm>
+      <SidePanel
+        key={stepIndex}
+        title={kind.label}
+        lead={<Emblem {...kind} />}
+        actions={actions("step")}
+        foot={findings}
+      >
+        <StepForm slot={step}>{pathList}</StepForm>
       </SidePanel>
     );
   }
   if (owner === ANYWHERE)
     return (
-      <SidePanel title="Anywhere" lead={<Emblem icon={Asterisk} tone="grey" />} actions={close}>
+      <SidePanel title="Anywhere" lead={<Emblem icon={Asterisk} tone="grey" />} actions={close} foot={findings}>
         <Text c="dimmed">
           These paths are open on every step that waits for the caller, such as asking for a person.
         </Text>
         {pathList}
-        {findings}
       </SidePanel>
     );
   return (
     <SidePanel title="Check">
       <CheckReport />
+      <Text c="dimmed" fz={13} mt="auto">
+        Click a step or a path to open it.
+        {!slot.readOnly && " Drag from the dot under a step to another step, or to an empty spot, to add a path."}
+      </Text>
     </SidePanel>
   );
 }

@@ -49,6 +49,25 @@ function Request({ slot }: { slot: Slot<Tool> }) {
           />
         </>
       );
+    case "lookup":
+      return (
+        <>
+          <MapField
+            slot={slot.at("where")}
+            label="Find the row where"
+            description="Each column holds its value, such as {_from}."
+            noun="column"
+            blank=""
+          >
+            {(value, name) => <TemplateField slot={value} aria-label={`Value of ${name}`} minRows={1} />}
+          </MapField>
+          <JsonField
+            slot={slot.at("rows") as Slot<unknown>}
+            label="Rows (JSON)"
+            placeholder='[{"phone": "+15555550123", "name": "Sam"}]'
+          />
+        </>
+      );
     case "sms":
     case "email":
       return (
@@ -100,6 +119,17 @@ export function ToolForm({ slot }: { slot: Slot<Tool> }) {
         description="Filled from collected fields of the same name, or by the AI."
         noun="parameter"
       />
+      {["http", "lookup"].includes(slot.value!.type) && (
+        <MapField
+          slot={slot.at("keep")}
+          label="Keep from the answer"
+          description="A collected field, and where in the answer its value is."
+          noun="field"
+          blank=""
+        >
+          {(value, name) => <TextField slot={value} aria-label={`Where ${name} is`} placeholder="order.status" />}
+        </MapField>
+      )}
       <div className="pair">
         <SuggestField slot={slot.at("connector")} label="Connector" placeholder="None" options={useConnectorNames()} />
         <YesNoField

@@ -75,7 +75,7 @@ export function CallSettings() {
         </div>
       </Section>
       <Section title="The most that one turn may use">
-        <div className="pair">
+        <div className="pair tight">
           {(Object.keys(TURN_LIMITS) as (keyof typeof TURN_LIMITS)[]).map((key) => (
             <NumberField
               key={key}

@@ -29,7 +29,7 @@ export function FileSettings() {
     <>
       <Section
         title="Export"
-        about={`The saved draft with its knowledge, and no secrets.${dirty ? " Your unsaved changes are not in it." : ""}`}
+        about={`The saved draft with its knowledge, and no secrets.${dirty ? " Save first to include your changes." : ""}`}
         actions={downloads}
       />
       {!readOnly && (

@@ -15,9 +15,10 @@ import { Fold } from "../ui/Fold";
 import { Tag } from "../ui/Tag";
 
 export function ToolSettings() {
-  const [{ tools = [] }, agent] = useAgentSlot();
+  const [, agent] = useAgentSlot();
   const [added, setAdded] = useState<number>();
   const slot = agent.at("tools");
+  const tools = slot.value ?? [];
   const names = tools.map((tool) => tool.name);
   function add(type: Tool["type"]) {
     setAdded(tools.length);

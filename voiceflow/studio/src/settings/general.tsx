@@ -111,15 +111,15 @@ export function ModelSettings() {
 }
 
 export function VoiceSettings() {
-  const [, slot] = useAgentSlot();
+  const [agent, slot] = useAgentSlot();
   const catalog = useCatalog();
   const [voice, recogniser] = [slot.at("voice"), slot.at("recogniser")];
   return (
     <>
       <TagsField
-        slot={slot.at("languages")}
+        slot={slot.at("languages").as(agent.languages ?? [...DEFAULTS.Agent.languages], (codes) => codes)}
         label="Languages"
-        description={`Codes such as en, es or hi. The first is the default; with none, it is ${DEFAULTS.Agent.languages[0]}.`}
+        description="Codes such as en, es or hi. The first is the default."
       />
       <Section title="Voice" about="Hear it with the listen button beside any line.">
         <ChoiceField

@@ -109,9 +109,7 @@ function Composer({ id }: { id: string }) {
           value={text}
           onChange={({ target }) => setText(target.value)}
           rightSectionPointerEvents="all"
-          rightSection={
-            <IconButton type="submit" label="Send the message" icon={SendHorizontal} loading={send.isPending} />
-          }
+          rightSection={<IconButton type="submit" label="Send the message" icon={SendHorizontal} />}
         />
       </form>
     </>

@@ -5,12 +5,12 @@ import { Link } from "wouter";
 import type { CallRecord } from "../api/types";
 import { UnsavedNotice } from "../builder/UnsavedNotice";
 import { Values } from "../calls/CallFacts";
-import { CallStatus } from "../calls/CallStatus";
+import { CallStatus, endReason } from "../calls/CallStatus";
 import { Conversation } from "../calls/Conversation";
 import { timeline } from "../calls/timeline";
 import { isOver } from "../calls/useCall";
 import { Fold } from "../ui/Fold";
-import { counted, inWords } from "../ui/format";
+import { counted } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Trailing } from "../ui/Trailing";
 
@@ -67,7 +67,7 @@ export function Following({ call, about, setUp, start, children }: Props) {
             {(isOver(call) || call.channel === "phone") && <CallStatus call={call} />}
             {isOver(call) && (
               <Text c="dimmed" fz="xs">
-                {inWords(call.end_reason ?? "")}
+                {endReason(call)}
               </Text>
             )}
             {isOver(call) && (

@@ -47,7 +47,7 @@ export function PhoneCall({ call }: { call: CallRecord | undefined }) {
           <TextField slot={party.at("to")} label="Number to call" type="tel" placeholder="+1 555 555 0123" />
           <TextField slot={party.at("callee_name")} label="Their name" />
           <CallFromField slot={party.at("from")} />
-          <VariableValues slot={variables} />
+          <VariableValues slot={variables} except="callee_name" />
           <RunActions slot={runActions} />
           <Failure error={dial.error} />
         </>

@@ -7,8 +7,10 @@ import { useMay } from "../shell/session";
 import { asText } from "../ui/format";
 import type { TestOptions } from "./bench";
 
-export function VariableValues({ slot }: { slot: Slot<Record<string, unknown>> }) {
-  const variables = Object.entries(useDraft((draft) => draft.agent.variables) ?? {});
+export function VariableValues({ slot, except }: { slot: Slot<Record<string, unknown>>; except?: string }) {
+  const variables = Object.entries(useDraft((draft) => draft.agent.variables) ?? {}).filter(
+    ([name]) => name !== except,
+  );
   if (!variables.length) return null;
   return (
     <div className="pair">

@@ -1,4 +1,7 @@
+import { Text } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
+
+import { asText } from "./format";
 
 /** Names beside their values. A fact with no value is left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
@@ -12,6 +15,16 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
         </Fragment>
       ))}
     </dl>
+  );
+}
+
+/** Values in one line of small print. Empty ones are left out. */
+export function InOneLine({ values }: { values: Record<string, unknown> }) {
+  const given = Object.entries(values).filter(([, value]) => String(value ?? ""));
+  return (
+    <Text c="dimmed" fz="xs" lineClamp={2}>
+      {given.map(([name, value]) => `${name}: ${asText(value)}`).join(" · ")}
+    </Text>
   );
 }
 

@@ -15,8 +15,16 @@ export const percent = (share: number) => `${Math.round(share * 100)}%`;
 
 export const dollars = (amount: number) => `$${amount.toFixed(amount > 0 && amount < 1 ? 4 : 2)}`;
 
+export const asSentence = (text: string) =>
+  text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+
 /** `no_answer` as "No answer". */
-export const inWords = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const inWords = (name: string) =>
+  name.charAt(0).toUpperCase() +
+  name
+    .slice(1)
+    .replaceAll("_", " ")
+    .replace(/\b(url|api)\b/g, (word) => word.toUpperCase());
 
 export const asText = (value: unknown) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
 

@@ -45,7 +45,7 @@ export const theme = createTheme({
     ],
   },
   components: {
-    Modal: { defaultProps: { ...overlay, centered: true, radius: "lg" } },
+    Modal: { defaultProps: { ...overlay, yOffset: "9vh", radius: "lg" } },
     Drawer: { defaultProps: overlay },
     Notification: { defaultProps: { closeButtonProps: overlay.closeButtonProps, withBorder: true } },
     Menu: { defaultProps: { shadow: "md", withInitialFocusPlaceholder: false } },
@@ -53,7 +53,9 @@ export const theme = createTheme({
     InputWrapper: { defaultProps: { withAsterisk: false } },
     Text: { defaultProps: { size: "sm" } },
     Anchor: { defaultProps: { size: "sm" } },
-    Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
+    Select: {
+      defaultProps: { allowDeselect: false, checkIconPosition: "right", comboboxProps: { keepMounted: false } },
+    },
   },
 });
 

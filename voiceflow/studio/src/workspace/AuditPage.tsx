@@ -6,6 +6,7 @@ import { client } from "../api/client";
 import { usePages } from "../api/usePages";
 import { TextField } from "../fields/basic";
 import { useSlot } from "../fields/useSlot";
+import { InOneLine } from "../ui/Facts";
 import { asText, inWords, moment } from "../ui/format";
 import { PagedRows } from "../ui/lists";
 import { Empty, Page } from "../ui/Page";
@@ -44,14 +45,10 @@ export function AuditPage() {
           {
             title: "To what",
             minor: true,
-            cell: ({ subject, details }) => (
+            cell: ({ subject, details: { name, email, ...details } }) => (
               <div className="words">
-                {subject}
-                <Text c="dimmed" fz="xs" lineClamp={2}>
-                  {Object.entries(details)
-                    .map(([name, value]) => `${name}: ${asText(value)}`)
-                    .join(" · ")}
-                </Text>
+                {asText(name ?? email ?? subject)}
+                <InOneLine values={{ ...details, hash: null, id: (name ?? email) && subject }} />
               </div>
             ),
           },

@@ -3,7 +3,7 @@ import { useState } from "react";
 
 import { api } from "../api/client";
 import { useMay } from "../shell/session";
-import { inWords } from "../ui/format";
+import { asSentence, inWords } from "../ui/format";
 import { Rows } from "../ui/lists";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
@@ -48,7 +48,7 @@ export function HealthPage() {
                 title: "Details",
                 cell: ({ detail, remedy }) => (
                   <div className="words">
-                    {detail}
+                    {asSentence(detail)}
                     <Text c="dimmed" fz={13}>
                       {remedy}
                     </Text>

@@ -693,61 +693,32 @@ export interface components {
             step: string;
             tool: string;
         };
-        "Agent-Input": {
-            anywhere?: components["schemas"]["Path-Input"][];
+        Agent: {
+            anywhere?: components["schemas"]["Path"][];
             briefing?: string;
-            call?: components["schemas"]["CallSettings-Input"];
+            call?: components["schemas"]["CallSettings"];
             decision_guidance?: string;
             first_step: string;
             format?: 1;
-            knowledge?: components["schemas"]["Knowledge-Input"] | null;
+            knowledge?: components["schemas"]["Knowledge"] | null;
             languages?: string[];
             libraries?: {
                 [key: string]: {
                     [key: string]: string;
                 };
             };
-            models?: components["schemas"]["Models-Input"];
+            models?: components["schemas"]["Models"];
             name: string;
-            recogniser?: components["schemas"]["RecogniserChoice-Input"];
-            scenarios?: components["schemas"]["Scenario-Input"][];
-            steps: components["schemas"]["Step-Input"][];
-            tools?: components["schemas"]["Tool-Input"][];
+            recogniser?: components["schemas"]["RecogniserChoice"];
+            scenarios?: components["schemas"]["Scenario"][];
+            steps: components["schemas"]["Step"][];
+            tools?: components["schemas"]["Tool"][];
             variables?: {
-                [key: string]: components["schemas"]["Variable-Input"];
+                [key: string]: components["schemas"]["Variable"];
             };
-            voice?: components["schemas"]["VoiceChoice-Input"];
+            voice?: components["schemas"]["VoiceChoice"];
             webhook?: components["schemas"]["Webhook"] | null;
             welcome?: string | {
-                [key: string]: string;
-            };
-        };
-        "Agent-Output": {
-            anywhere: components["schemas"]["Path-Output"][];
-            briefing: string;
-            call: components["schemas"]["CallSettings-Output"];
-            decision_guidance: string;
-            first_step: string;
-            format: 1;
-            knowledge: components["schemas"]["Knowledge-Output"] | null;
-            languages: string[];
-            libraries: {
-                [key: string]: {
-                    [key: string]: string;
-                };
-            };
-            models: components["schemas"]["Models-Output"];
-            name: string;
-            recogniser: components["schemas"]["RecogniserChoice-Output"];
-            scenarios: components["schemas"]["Scenario-Output"][];
-            steps: components["schemas"]["Step-Output"][];
-            tools: components["schemas"]["Tool-Output"][];
-            variables: {
-                [key: string]: components["schemas"]["Variable-Output"];
-            };
-            voice: components["schemas"]["VoiceChoice-Output"];
-            webhook: components["schemas"]["Webhook"] | null;
-            welcome: string | {
                 [key: string]: string;
             };
         };
@@ -864,10 +835,10 @@ export interface components {
             end: string;
             start: string;
         };
-        "CallSettings-Input": {
+        CallSettings: {
             daily_budget?: number | null;
             failure_step?: string | null;
-            limits?: components["schemas"]["TurnLimits-Input"];
+            limits?: components["schemas"]["TurnLimits"];
             max_seconds?: number;
             record?: boolean;
             silence_hangup_seconds?: number;
@@ -875,22 +846,8 @@ export interface components {
             speculation?: number;
             talk_over_closing?: boolean;
             timezone?: string | null;
-            voicemail?: components["schemas"]["Voicemail-Input"] | null;
+            voicemail?: components["schemas"]["Voicemail"] | null;
             words_to_interrupt?: number;
-        };
-        "CallSettings-Output": {
-            daily_budget: number | null;
-            failure_step: string | null;
-            limits: components["schemas"]["TurnLimits-Output"];
-            max_seconds: number;
-            record: boolean;
-            silence_hangup_seconds: number;
-            silence_repeat_seconds: number;
-            speculation: number;
-            talk_over_closing: boolean;
-            timezone: string | null;
-            voicemail: components["schemas"]["Voicemail-Output"] | null;
-            words_to_interrupt: number;
         };
         CampaignSettings: {
             calling_hours?: components["schemas"]["CallingHours-Input"];
@@ -956,21 +913,13 @@ export interface components {
             silence?: boolean;
             text?: string | null;
         };
-        "CollectedField-Input": {
+        CollectedField: {
             allowed?: string[];
             description?: string;
             name: string;
             required?: boolean;
             sensitive?: boolean;
             type?: "text" | "number" | "boolean" | "date" | "time" | "phone" | "email";
-        };
-        "CollectedField-Output": {
-            allowed: string[];
-            description: string;
-            name: string;
-            required: boolean;
-            sensitive: boolean;
-            type: "text" | "number" | "boolean" | "date" | "time" | "phone" | "email";
         };
         Connector: {
             headers?: {
@@ -1152,13 +1101,9 @@ export interface components {
             name: string;
             role: "viewer" | "editor" | "operator" | "admin";
         };
-        "Knowledge-Input": {
+        Knowledge: {
             library: string;
             passages?: number;
-        };
-        "Knowledge-Output": {
-            library: string;
-            passages: number;
         };
         LibraryView: {
             created_at: string;
@@ -1180,7 +1125,7 @@ export interface components {
             name: string;
             role: "viewer" | "editor" | "operator" | "admin";
         };
-        "ModelChoice-Input": {
+        ModelChoice: {
             effort?: string | null;
             max_tokens?: number | null;
             model?: string | null;
@@ -1188,23 +1133,10 @@ export interface components {
             temperature?: number | null;
             verbosity?: string | null;
         };
-        "ModelChoice-Output": {
-            effort: string | null;
-            max_tokens: number | null;
-            model: string | null;
-            provider: string | null;
-            temperature: number | null;
-            verbosity: string | null;
-        };
-        "Models-Input": {
-            backup?: components["schemas"]["ModelChoice-Input"] | null;
-            decision?: components["schemas"]["ModelChoice-Input"] | null;
-            reply?: components["schemas"]["ModelChoice-Input"] | null;
-        };
-        "Models-Output": {
-            backup: components["schemas"]["ModelChoice-Output"] | null;
-            decision: components["schemas"]["ModelChoice-Output"] | null;
-            reply: components["schemas"]["ModelChoice-Output"] | null;
+        Models: {
+            backup?: components["schemas"]["ModelChoice"] | null;
+            decision?: components["schemas"]["ModelChoice"] | null;
+            reply?: components["schemas"]["ModelChoice"] | null;
         };
         NewCall: {
             agent_id: string;
@@ -1355,8 +1287,8 @@ export interface components {
             current_password: string;
             new_password: string;
         };
-        "Path-Input": {
-            collect?: components["schemas"]["CollectedField-Input"][];
+        Path: {
+            collect?: components["schemas"]["CollectedField"][];
             description?: string;
             event?: string | null;
             examples?: string[];
@@ -1364,26 +1296,11 @@ export interface components {
             name?: string | null;
             order?: number | null;
             outcome?: ("ok" | "failed" | "unknown" | "declined" | "approved" | "rejected" | "expired") | null;
-            rules?: components["schemas"]["Rule-Input"][];
+            rules?: components["schemas"]["Rule"][];
             to: string;
             type: "rule" | "ai" | "always" | "event" | "outcome";
             urgent?: boolean;
             when?: string;
-        };
-        "Path-Output": {
-            collect: components["schemas"]["CollectedField-Output"][];
-            description: string;
-            event: string | null;
-            examples: string[];
-            match: "all" | "any";
-            name: string | null;
-            order: number | null;
-            outcome: ("ok" | "failed" | "unknown" | "declined" | "approved" | "rejected" | "expired") | null;
-            rules: components["schemas"]["Rule-Output"][];
-            to: string;
-            type: "rule" | "ai" | "always" | "event" | "outcome";
-            urgent: boolean;
-            when: string;
         };
         Position: {
             x: number;
@@ -1403,13 +1320,9 @@ export interface components {
             passages?: number;
             question: string;
         };
-        "RecogniserChoice-Input": {
+        RecogniserChoice: {
             model?: string | null;
             provider?: string | null;
-        };
-        "RecogniserChoice-Output": {
-            model: string | null;
-            provider: string | null;
         };
         RecordView: {
             agent_id: string | null;
@@ -1480,15 +1393,10 @@ export interface components {
             note?: string | null;
             revision: number;
         };
-        "Rule-Input": {
+        Rule: {
             field: string;
             op: "eq" | "ne" | "gt" | "gte" | "lt" | "lte" | "in" | "not_in" | "contains" | "not_contains" | "filled" | "empty";
             value?: unknown;
-        };
-        "Rule-Output": {
-            field: string;
-            op: "eq" | "ne" | "gt" | "gte" | "lt" | "lte" | "in" | "not_in" | "contains" | "not_contains" | "filled" | "empty";
-            value: unknown;
         };
         RuleField: {
             allowed: string[];
@@ -1496,37 +1404,22 @@ export interface components {
             name: string;
             type: string;
         };
-        "Scenario-Input": {
+        Scenario: {
             approval_outcome?: ("approved" | "rejected" | "expired") | null;
             caller_number?: string | null;
-            expect?: components["schemas"]["ScenarioExpectation-Input"] | null;
+            expect?: components["schemas"]["ScenarioExpectation"] | null;
             mocks?: {
-                [key: string]: components["schemas"]["ToolMock-Input"] | components["schemas"]["ToolMock-Input"][];
+                [key: string]: components["schemas"]["ToolMock"] | components["schemas"]["ToolMock"][];
             };
             name: string;
             now?: string | null;
             timezone?: string | null;
-            turns?: components["schemas"]["ScenarioTurn-Input"][];
+            turns?: components["schemas"]["ScenarioTurn"][];
             variables?: {
                 [key: string]: unknown;
             };
         };
-        "Scenario-Output": {
-            approval_outcome: ("approved" | "rejected" | "expired") | null;
-            caller_number: string | null;
-            expect: components["schemas"]["ScenarioExpectation-Output"] | null;
-            mocks: {
-                [key: string]: components["schemas"]["ToolMock-Output"] | components["schemas"]["ToolMock-Output"][];
-            };
-            name: string;
-            now: string | null;
-            timezone: string | null;
-            turns: components["schemas"]["ScenarioTurn-Output"][];
-            variables: {
-                [key: string]: unknown;
-            };
-        };
-        "ScenarioExpectation-Input": {
+        ScenarioExpectation: {
             collected_fields?: {
                 [key: string]: unknown;
             };
@@ -1539,38 +1432,15 @@ export interface components {
             tool?: string | null;
             transfer?: boolean | null;
         };
-        "ScenarioExpectation-Output": {
-            collected_fields: {
-                [key: string]: unknown;
-            };
-            contains: string[];
-            ended: boolean | null;
-            not_contains: string[];
-            path: string | null;
-            step: string | null;
-            step_path: string[] | null;
-            tool: string | null;
-            transfer: boolean | null;
-        };
-        "ScenarioTurn-Input": {
+        ScenarioTurn: {
             data?: {
                 [key: string]: unknown;
             };
             dtmf?: string | null;
             event?: string | null;
-            expect?: components["schemas"]["TurnExpectation-Input"] | null;
+            expect?: components["schemas"]["TurnExpectation"] | null;
             say?: string | null;
             silence?: boolean;
-        };
-        "ScenarioTurn-Output": {
-            data: {
-                [key: string]: unknown;
-            };
-            dtmf: string | null;
-            event: string | null;
-            expect: components["schemas"]["TurnExpectation-Output"] | null;
-            say: string | null;
-            silence: boolean;
         };
         Settlement: {
             note?: string;
@@ -1585,18 +1455,18 @@ export interface components {
             languages?: string[];
             text: string;
             variables?: {
-                [key: string]: components["schemas"]["Variable-Input"];
+                [key: string]: components["schemas"]["Variable"];
             };
-            voice?: components["schemas"]["VoiceChoice-Input"];
+            voice?: components["schemas"]["VoiceChoice"];
         };
-        "Step-Input": {
+        Step: {
             id: string;
             instructions?: string;
-            knowledge?: components["schemas"]["Knowledge-Input"] | null;
+            knowledge?: components["schemas"]["Knowledge"] | null;
             min_confidence?: number;
-            models?: components["schemas"]["Models-Input"] | null;
+            models?: components["schemas"]["Models"] | null;
             on_stay?: "repeat" | "reply";
-            paths?: components["schemas"]["Path-Input"][];
+            paths?: components["schemas"]["Path"][];
             position?: components["schemas"]["Position"] | null;
             save_as?: string | null;
             say?: string | {
@@ -1612,34 +1482,11 @@ export interface components {
             wait?: boolean;
             words_to_interrupt?: number | null;
         };
-        "Step-Output": {
-            id: string;
-            instructions: string;
-            knowledge: components["schemas"]["Knowledge-Output"] | null;
-            min_confidence: number;
-            models: components["schemas"]["Models-Output"] | null;
-            on_stay: "repeat" | "reply";
-            paths: components["schemas"]["Path-Output"][];
-            position: components["schemas"]["Position"] | null;
-            save_as: string | null;
-            say: string | {
-                [key: string]: string;
-            };
-            silence_repeat_seconds: number | null;
-            skip_if_answered: boolean;
-            timeout_seconds: number;
-            todo: string | null;
-            tool: string | null;
-            tools: string[];
-            type: "reply" | "line" | "branch" | "action" | "approval";
-            wait: boolean;
-            words_to_interrupt: number | null;
-        };
         TextDocument: {
             text: string;
             title: string;
         };
-        "Tool-Input": {
+        Tool: {
             body?: unknown;
             confirm?: boolean;
             connector?: string | null;
@@ -1655,47 +1502,24 @@ export interface components {
             method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
             name: string;
             number?: string;
-            parameters?: components["schemas"]["CollectedField-Input"][];
+            parameters?: components["schemas"]["CollectedField"][];
+            rows?: {
+                [key: string]: unknown;
+            }[];
             sender?: string;
             subject?: string;
             summary?: string;
             timeout_seconds?: number | null;
             to?: string;
-            type: "http" | "sms" | "email" | "transfer" | "send_digits" | "do_not_call";
+            type: "http" | "sms" | "email" | "transfer" | "send_digits" | "do_not_call" | "lookup";
             url?: string;
             warm?: boolean;
             whatsapp?: boolean;
+            where?: {
+                [key: string]: string;
+            };
             writes?: boolean | null;
             writes_enabled?: boolean;
-        };
-        "Tool-Output": {
-            body: unknown;
-            confirm: boolean;
-            connector: string | null;
-            description: string;
-            digits: string;
-            headers: {
-                [key: string]: string;
-            };
-            keep: {
-                [key: string]: string;
-            };
-            message: string;
-            method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-            name: string;
-            number: string;
-            parameters: components["schemas"]["CollectedField-Output"][];
-            sender: string;
-            subject: string;
-            summary: string;
-            timeout_seconds: number | null;
-            to: string;
-            type: "http" | "sms" | "email" | "transfer" | "send_digits" | "do_not_call";
-            url: string;
-            warm: boolean;
-            whatsapp: boolean;
-            writes: boolean | null;
-            writes_enabled: boolean;
         };
         ToolCallEntry: {
             arguments: {
@@ -1711,15 +1535,10 @@ export interface components {
             step: string;
             turn: number;
         };
-        "ToolMock-Input": {
+        ToolMock: {
             body?: unknown;
             error?: string | null;
             status?: number;
-        };
-        "ToolMock-Output": {
-            body: unknown;
-            error: string | null;
-            status: number;
         };
         TranscriptEntry: {
             at_ms: number;
@@ -1730,7 +1549,7 @@ export interface components {
             text: string;
             too_little_knowledge: boolean;
         };
-        "TurnExpectation-Input": {
+        TurnExpectation: {
             collected_fields?: {
                 [key: string]: unknown;
             };
@@ -1742,31 +1561,12 @@ export interface components {
             tool?: string | null;
             transfer?: boolean | null;
         };
-        "TurnExpectation-Output": {
-            collected_fields: {
-                [key: string]: unknown;
-            };
-            contains: string[];
-            ended: boolean | null;
-            not_contains: string[];
-            path: string | null;
-            step: string | null;
-            tool: string | null;
-            transfer: boolean | null;
-        };
-        "TurnLimits-Input": {
+        TurnLimits: {
             model_requests?: number;
             moves?: number;
             same_tool?: number;
             seconds?: number;
             tool_calls?: number;
-        };
-        "TurnLimits-Output": {
-            model_requests: number;
-            moves: number;
-            same_tool: number;
-            seconds: number;
-            tool_calls: number;
         };
         TurnTiming: {
             caller_waited_ms: number;
@@ -1822,37 +1622,20 @@ export interface components {
             name: string;
             role: "viewer" | "editor" | "operator" | "admin";
         };
-        "Variable-Input": {
+        Variable: {
             default?: unknown;
             description?: string;
             type?: "text" | "number" | "boolean" | "list";
         };
-        "Variable-Output": {
-            default: unknown;
-            description: string;
-            type: "text" | "number" | "boolean" | "list";
-        };
-        "VoiceChoice-Input": {
+        VoiceChoice: {
             name?: string | {
                 [key: string]: string;
             } | null;
             provider?: string | null;
         };
-        "VoiceChoice-Output": {
-            name: string | {
-                [key: string]: string;
-            } | null;
-            provider: string | null;
-        };
-        "Voicemail-Input": {
+        Voicemail: {
             action?: "hang_up" | "leave_message";
             message?: string | {
-                [key: string]: string;
-            };
-        };
-        "Voicemail-Output": {
-            action: "hang_up" | "leave_message";
-            message: string | {
                 [key: string]: string;
             };
         };
@@ -2017,7 +1800,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Agent-Input"];
+                "application/json": components["schemas"]["Agent"];
                 "application/yaml": string;
             };
         };
@@ -2066,7 +1849,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Agent-Input"];
+                "application/json": components["schemas"]["Agent"];
                 "application/yaml": string;
             };
         };
@@ -2139,7 +1922,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Agent-Input"];
+                "application/json": components["schemas"]["Agent"];
                 "application/yaml": string;
             };
         };
@@ -2218,8 +2001,12 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Agent-Output"];
-                    "application/yaml": string;
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                    "application/yaml": {
+                        [key: string]: unknown;
+                    };
                 };
             };
             default: components["responses"]["Problem"];
@@ -2237,7 +2024,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Agent-Input"];
+                "application/json": components["schemas"]["Agent"];
                 "application/yaml": string;
             };
         };
@@ -2443,7 +2230,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Agent-Input"];
+                "application/json": components["schemas"]["Agent"];
                 "application/yaml": string;
             };
         };
@@ -2771,7 +2558,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": unknown;
                 };
             };
             default: components["responses"]["Problem"];
@@ -3145,7 +2932,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Agent-Input"];
+                "application/json": components["schemas"]["Agent"];
                 "application/yaml": string;
             };
         };
@@ -3256,7 +3043,9 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/yaml": string;
+                "application/yaml": {
+                    [key: string]: unknown;
+                };
             };
         };
         responses: {
@@ -3292,7 +3081,9 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/yaml": string;
+                    "application/yaml": {
+                        [key: string]: unknown;
+                    };
                 };
             };
             default: components["responses"]["Problem"];

@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import pytest
+
+from tests.support.server import database_kind, running_server, settings  # noqa: F401
+from tests.support.standins import run_standins, scripted
+from tests.support.studio import chromium, studio_page
+from voiceflow.flow.document import parse_document
+from voiceflow.settings import Settings
+
+DECISIONS = {"cleaning": ("route", {"day": "2030-01-04"}), "appointment": "booked", "person": "human"}
+
+
+@pytest.fixture
+async def server(settings):  # noqa: F811
+    """With stand-ins for the language model and for speech."""
+    async with run_standins(script=scripted(DECISIONS, otherwise="Which day would suit you?")) as standins:
+        keys = Settings(_env_file=None, **standins.env).model_dump(include={name.lower() for name in standins.env})
+        async with running_server(settings, **keys) as client:
+            yield client
+
+
+@pytest.fixture
+async def browser():
+    async with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+async def page(browser, server):
+    async with studio_page(browser, server) as page:
+        yield page
+
+
+@pytest.fixture
+def clinic():
+    return parse_document(Path(__file__).with_name("clinic.yaml").read_bytes()).value
+
+
+@pytest.fixture
+async def agent_id(server, clinic):
+    return await server.publish(clinic, "+15555550100")
