@@ -1,7 +1,6 @@
 """Times Check, in process, on generated agents of 1,000 and 5,000 steps: `python -m bench.check_speed`."""
 
 import json
-import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -45,24 +44,24 @@ def agent_of(count: int) -> dict[str, Any]:
     }
 
 
-def median_cpu_ms(work: Callable[[], object]) -> float:
+def least_cpu_ms(work: Callable[[], object]) -> float:
     times = []
     for _ in range(RUNS):
         start = time.process_time()
         work()
         times.append((time.process_time() - start) * 1000)
-    return statistics.median(times)
+    return min(times)
 
 
 def main() -> None:
     check_ms = {}
-    print("steps   check   with a wrong kind   read JSON   read YAML   (median ms of CPU)")
+    print("steps   check   with a wrong kind   read JSON   read YAML   (ms of CPU, least of 9 runs)")
     for count in (1000, 5000):
         agent = agent_of(count)
         assert check(agent) == []
         spoiled = agent | {"steps": [agent["steps"][0] | {"wait": "maybe"}, *agent["steps"][1:]]}
-        check_ms[count], wrong_ms = (median_cpu_ms(partial(check, value)) for value in (agent, spoiled))
-        json_ms, yaml_ms = (median_cpu_ms(partial(parse_document, write(agent))) for write in (json.dumps, dump_yaml))
+        check_ms[count], wrong_ms = (least_cpu_ms(partial(check, value)) for value in (agent, spoiled))
+        json_ms, yaml_ms = (least_cpu_ms(partial(parse_document, write(agent))) for write in (json.dumps, dump_yaml))
         print(f"{count:5} {check_ms[count]:7.0f} {wrong_ms:19.0f} {json_ms:11.0f} {yaml_ms:11.0f}")
     growth = check_ms[5000] / check_ms[1000]
     print(f"5,000 steps take {growth:.1f} times as long as 1,000")

@@ -65,9 +65,10 @@ class Subject:
     @cached_property
     def dead_rule_paths(self) -> dict[Location, bool]:
         """True where earlier paths are the cause. An `anywhere` rule hides no other: it closes once it has fired."""
-        overlap = Overlap(self.domains)
+        overlap, ruled = Overlap(self.domains), {at[:-3] for at, _ in self.rules}
         return {
             (*at, index): is_hidden
             for at, paths in self.path_lists
+            if at in ruled
             for index, is_hidden in overlap.dead_paths(paths, first_wins=at != ("anywhere",))
         }
