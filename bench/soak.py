@@ -58,12 +58,12 @@ def agent(webhook_url: str, tool_url: str) -> dict[str, object]:
 class _Carrier(Exchange):
     """Twilio, and a load balancer that picks a node afresh for each request."""
 
-    def __init__(self, soak: "Soak", caller: str) -> None:
+    def __init__(self, nodes: list[Client], caller: str) -> None:
         super().__init__(PUBLIC_URL, PUBLIC_URL, AUTH_TOKEN, NUMBER, caller)
-        self._soak = soak
+        self._nodes = nodes
 
     def _local(self, address: str) -> str:
-        return self._soak.random.choice(self._soak.nodes).url + address.removeprefix(PUBLIC_URL)
+        return random.choice(self._nodes).url + address.removeprefix(PUBLIC_URL)
 
 
 class Soak:
@@ -79,10 +79,10 @@ class Soak:
         await asyncio.sleep(self.random.uniform(0, 0.5))
         return web.json_response({"booked": True})
 
-    async def call(self, number: int) -> None:
+    async def call(self, number: int, nodes: list[Client]) -> None:
         caller = f"+1202{number:07}"
         hang_up_at = asyncio.get_running_loop().time() + self.random.choice([self.random.uniform(0, 5), _CALL_LIMIT_S])
-        exchange = _Carrier(self, caller)
+        exchange = _Carrier(nodes, caller)
         verbs, address = [], "twilio/voice"
         try:
             while address or verbs:
@@ -209,6 +209,10 @@ async def run(folder: Path, arguments: argparse.Namespace) -> bool:
 
         async def add_node() -> None:
             started.append(await stack.enter_async_context(serve_process(folder, **environment)))
+            if len(started) == 1:
+                await started[0].publish(agent(consumer.url, tool_url), NUMBER)
+            # A node's first call loads the providers' SDKs, and the soak is about what comes after.
+            await soak.call(arguments.calls + len(started), started[-1:])
             soak.nodes.append(started[-1])
 
         async def keep_killing() -> None:
@@ -226,7 +230,7 @@ async def run(folder: Path, arguments: argparse.Namespace) -> bool:
                     if soak.random.random() < 0.1:
                         service = soak.random.choice(list(_FAULTS))
                         standins.world.faults[service].append(soak.random.choice(_FAULTS[service]))
-                    await soak.call(number)
+                    await soak.call(number, soak.nodes)
                     if number % 100 == 99:
                         print(f"{number + 1} calls", file=sys.stderr)
 
@@ -236,8 +240,6 @@ async def run(folder: Path, arguments: argparse.Namespace) -> bool:
             await asyncio.wait([killing])
 
         growth, third = [], arguments.calls // 3
-        await add_node()
-        await soak.nodes[0].publish(agent(consumer.url, tool_url), NUMBER)
         for numbers in (range(third), range(third, arguments.calls)):
             while len(soak.nodes) < 2:
                 await add_node()

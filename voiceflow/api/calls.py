@@ -28,7 +28,8 @@ from voiceflow.store.errors import DATABASE_ERRORS, NotFoundError
 area = Area("Calls")
 _AUDIT_S = 0.5
 """A call can be read while the database takes no writes."""
-_CSV_PAGE = 200
+_CSV_PAGE = 50
+"""Few enough that formatting them delays no call."""
 _CSV_FIELDS = (
     "id", "agent_id", "revision", "channel", "direction", "test", "from", "to", "status", "end_reason",
     "started_at", "ended_at",

@@ -1,5 +1,6 @@
 """Calls that no node is running: queued, ringing, away on a transfer, or left behind by a node that died."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass
@@ -23,7 +24,6 @@ from voiceflow.store.errors import ConflictError
 from voiceflow.store.nodes import NodeRow
 from voiceflow.store.rows import now
 from voiceflow.store.sealing import seal, unseal
-from voiceflow.store.webhooks import WebhookDue
 
 NEVER_CONNECTED = "never_connected"
 _FAILURES = (SERVER_LOST, NEVER_CONNECTED)
@@ -46,7 +46,7 @@ class StoredCall:
 class Archive:
     def __init__(self, context: Context) -> None:
         self._context, self._database, self._cipher = context, context.database, context.secrets.cipher
-        self.webhook_due = context.provide(WebhookDue())
+        self.webhook_due = asyncio.Event()
 
     async def add(self, session: Session, record: CallRecord, agent: Agent, *, run_actions: bool = False) -> None:
         """Store a call that is yet to be placed, or replace it while it is."""

@@ -36,7 +36,7 @@ UNANSWERED: dict[str, tuple[Status, str]] = {
 }
 """Twilio's final statuses, with the status and end reason of a call that never reached its agent."""
 _STREAM_TRIES = 3
-_ROW_WAITS_S = (0.005, 0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
+_ROW_WAITS_S = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 """The node that answered the webhook may still be writing the call."""
 log = logging.getLogger(__name__)
 

@@ -11,6 +11,7 @@ from sqlmodel import SQLModel, col, delete
 
 from voiceflow.store.call_tables import CallAudioRow, CallBodyRow, CallDraftRow, CallRow, CallWordsRow
 from voiceflow.store.database import Session
+from voiceflow.store.tallies import EndedCallRow
 from voiceflow.store.webhooks import WebhookRow
 
 SERVER_LOST = "server_lost"
@@ -79,6 +80,8 @@ async def write_calls(session: Session, snapshots: Sequence[Snapshot]) -> set[st
     await upsert(CallDraftRow, drafts, "call_id", "document")
     await upsert(WebhookRow, webhooks, "id", "body", "status", "due_at", "failures")
     await upsert(CallAudioRow, audio, "call_id")
+    ended = [row["id"] for row in rows if row["ended_at"] and row["id"] in positions]
+    await upsert(EndedCallRow, [{"call_id": call_id, "counted": False} for call_id in ended], "call_id")
     if ended_drafts:
         await connection.execute(_DROP_DRAFT, ended_drafts)
     return set(positions)

@@ -1,6 +1,5 @@
 """Webhooks to send, and each attempt at them."""
 
-import asyncio
 from datetime import datetime
 from typing import Any, Literal
 
@@ -34,10 +33,6 @@ class WebhookRow(Row, table=True):
     failures: int = 0
     attempts: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
     created_at: datetime = Field(default_factory=now)
-
-
-class WebhookDue(asyncio.Event):
-    """Set after a webhook is committed, so that it does not wait for the next look at the table."""
 
 
 def new_webhook(cipher: Fernet, url: str, payload: dict[str, Any], call_id: str, webhook_id: str) -> WebhookRow:
