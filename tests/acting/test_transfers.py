@@ -99,6 +99,11 @@ async def test_a_transfer_that_twilio_refuses_fails_on_the_same_stream(calling, 
     assert (record["step_path"], outcomes(record)) == (["act", "sorry"], ("completed", ["failed"]))
 
 
+async def test_a_sip_address_is_dialled_as_one(calling):
+    async with calling(number="sip:desk@pbx.example") as phone:
+        assert (await phone.redirected()).findtext("Dial/Sip") == "sip:desk@pbx.example"
+
+
 async def test_a_warm_transfer_briefs_the_recipient_who_accepts_by_key(calling):
     async with calling(warm=True, summary=SUMMARY) as phone:
         number = (await phone.redirected()).find("Dial/Number")

@@ -3,6 +3,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import text
 
 from tests.support.programs import eventually
 from tests.support.server import on_both_databases, running_server, serve_process
@@ -74,6 +75,13 @@ async def test_a_second_node_waits_for_a_write_in_flight_and_gets_its_result(ser
 async def test_only_a_failed_write_is_sent_again(server, backend, path, times_sent):
     first, second = [await write(server, agent_with(backend.url + path)) for _ in range(2)]
     assert (first.status, len(backend.received)) == (second.status, times_sent)
+
+
+async def test_a_write_that_cannot_be_recorded_first_is_not_sent(server, backend):
+    async with server.context.database.write() as session:
+        await session.exec(text("DROP TABLE actions"))
+    result = await write(server, agent_with(backend.url))
+    assert (result.status, backend.received) == ("failed", [])
 
 
 async def test_the_ledger_shows_no_sensitive_value(server, backend):

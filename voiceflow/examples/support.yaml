@@ -30,6 +30,7 @@ steps:
     type: reply
     instructions: Answer the caller's question, then ask whether there is anything else.
     say: You can ask me a question, or ask for a person.
+    min_confidence: 0.8  # A wrong move here hangs up on someone who still needs help.
     position: {x: 0, y: 0}
     paths:
       - {type: rule, to: ask_problem, rules: [{field: _step_turns, op: gte, value: 10}]}
