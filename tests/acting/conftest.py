@@ -2,22 +2,10 @@
 
 import pytest
 
-from tests.support.backend import running_backend
+from tests.support.backend import backend  # noqa: F401
 from tests.support.server import IsolatedSettings, database_kind, running_server, settings  # noqa: F401
 from tests.support.standins import run_standins
-from tests.support.twilio import running_twilio
-
-
-@pytest.fixture
-async def backend():
-    async with running_backend() as backend:
-        yield backend
-
-
-@pytest.fixture
-async def twilio():
-    async with running_twilio() as twilio:
-        yield twilio
+from tests.support.twilio import twilio  # noqa: F401
 
 
 @pytest.fixture

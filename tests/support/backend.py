@@ -5,6 +5,7 @@ import json
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+import pytest
 from aiohttp import web
 
 from tests.support.twilio import listening
@@ -58,3 +59,9 @@ async def running_backend():
     async with listening(application) as url:
         backend.url, backend.host = url, url.removeprefix("http://")
         yield backend
+
+
+@pytest.fixture
+async def backend():
+    async with running_backend() as running:
+        yield running

@@ -2,6 +2,7 @@
 
 from contextlib import asynccontextmanager
 
+import pytest
 from aiohttp import web
 
 from bench.rig.standins.common import ACCOUNT_SID, AUTH_TOKEN
@@ -29,3 +30,9 @@ async def running_twilio():
     async with listening(twilio.application()) as url:
         twilio.settings = {"twilio_account_sid": ACCOUNT_SID, "twilio_auth_token": AUTH_TOKEN, "twilio_base_url": url}
         yield twilio
+
+
+@pytest.fixture
+async def twilio():
+    async with running_twilio() as running:
+        yield running

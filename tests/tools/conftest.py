@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.support.backend import running_backend
+from tests.support.backend import backend  # noqa: F401
 from tests.support.server import IsolatedSettings, database_kind, settings  # noqa: F401
-from tests.support.twilio import OUR_NUMBER, running_twilio
+from tests.support.twilio import OUR_NUMBER, twilio  # noqa: F401
 from voiceflow.engine.effects import RunTool
 from voiceflow.engine.record import CallRecord
 from voiceflow.flow.model import Tool
@@ -13,19 +13,7 @@ from voiceflow.tools.runner import Toolbox, ToolRunner
 
 
 @pytest.fixture
-async def backend():
-    async with running_backend() as backend:
-        yield backend
-
-
-@pytest.fixture
-async def twilio():
-    async with running_twilio() as twilio:
-        yield twilio
-
-
-@pytest.fixture
-def run(twilio):
+def run(twilio):  # noqa: F811
     """Runs one tool in a phone call, with the loopback address allowed."""
 
     async def run(tool, arguments=None, *, collected=None, variables=None, connector=None, allow=("127.0.0.1",), **how):
