@@ -1,5 +1,7 @@
 import asyncio
 
+from voiceflow_media.formats import PHONE
+
 from tests.support.agent_documents import greeter
 from tests.support.live import node, node_settings, standins  # noqa: F401
 from tests.support.programs import eventually
@@ -8,6 +10,8 @@ from voiceflow.api.first_start import add_examples, serve_document
 from voiceflow.api.publishing import PublishBody
 from voiceflow.api.reference import examples
 from voiceflow.api.warm_up import keep_warm
+from voiceflow.calls.speech import Clip, Synthesiser
+from voiceflow.engine.record import Usage
 
 
 @on_both_databases
@@ -33,9 +37,10 @@ async def test_serving_an_unchanged_file_again_keeps_the_revision_and_the_draft(
     assert server.context.directory.answering("+15550100").revision == 2
 
 
-async def test_fixed_lines_are_synthesised_ahead_only_for_an_agent_with_a_number(node, standins):  # noqa: F811
+async def test_fixed_lines_are_synthesised_ahead_only_for_an_agent_with_a_number(node):  # noqa: F811
     node.context.spawn(keep_warm(node.context))
     await node.publish(greeter("Chatting."))
     await node.publish(greeter("Ringing."), number="+15550100")
-    await eventually(lambda: "Ringing." in str(standins.world.requests))
-    assert "Chatting." not in str(standins.world.requests)
+    speech = Synthesiser(node.context.directory.answering("+15550100").agent, node.context.providers, PHONE, Usage())
+    await eventually(lambda: speech.recall(Clip("Ringing.", "en")))
+    assert not speech.recall(Clip("Chatting.", "en"))

@@ -57,7 +57,7 @@ class Area:
     health_check: Hooks[HealthCheck] = field(default_factory=Hooks)
     """The flag asks to really contact outside services. `voiceflow doctor` runs these with no service started."""
     publish_facts: Hooks[PublishFacts] = field(default_factory=Hooks)
-    """What Check must know to judge a publish, as fields of its `Publish`."""
+    """What Check must know to judge a publish, as fields of its `Publish`, or `covered_paths`."""
     library_import: Hooks[LibraryImport] = field(default_factory=Hooks)
     """Keeps the `libraries` that an agent file brought, in the transaction that saves its draft.
 

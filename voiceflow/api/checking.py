@@ -1,7 +1,7 @@
 """Check, as this install runs it: with its models, workspace, connectors and libraries."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -57,13 +57,19 @@ async def read_document(body: bytes) -> Any:
 
 
 async def findings_for(
-    context: Context, document: Any, *, previous: Any = None, publish: Publish | None = None
+    context: Context,
+    document: Any,
+    *,
+    previous: Any = None,
+    publish: Publish | None = None,
+    covered_paths: Collection[str] | None = None,
 ) -> list[Finding]:
     workspace = context.directory.workspace
     world = checks.Context(
         models=context.models,
         workspace_variables=workspace.variables,
         workspace_timezone=workspace.timezone,
+        covered_paths=covered_paths,
         publish=publish,
     )
     findings = await off_loop(check, document, world, previous=previous)
@@ -97,7 +103,7 @@ async def publish_findings(
     for area in all_areas():
         for hook in area.publish_facts:
             facts |= await hook(context, candidate)
-    providers = context.providers
+    providers, covered_paths = context.providers, facts.pop("covered_paths", None)
     publish = Publish(
         provider_problems=providers.problems(agent) if isinstance(providers, Registry) else (),
         has_reply_model=providers.reply_model(agent.models.reply or ModelChoice()) is not None,
@@ -105,4 +111,4 @@ async def publish_findings(
         allow_unsafe_http=allow_unsafe_http,
         **facts,
     )
-    return await findings_for(context, document, publish=publish)
+    return await findings_for(context, document, publish=publish, covered_paths=covered_paths)
