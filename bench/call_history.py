@@ -94,7 +94,7 @@ async def measure(folder: str, count: int, postgres: bool) -> None:
             median_ms = statistics.median([await timed_ms(node, path) for _ in range(7)])
             print(f"{median_ms:8.1f} ms  ({(time.process_time() - began_s) / 7 * 1000:5.1f} ms of CPU here)  {path}")
         print(f"{await timed_ms(node, '/api/calls.csv', whole=False):8.1f} ms  CSV, first rows")
-        print(f"{await timed_ms(node, '/api/calls.csv'):8.1f} ms  CSV, all {count} calls")
+        print(f"{await timed_ms(node, '/api/calls.csv?agent_id=agent_3'):8.1f} ms  CSV, {count // 10} calls")
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ _LONGEST_WORD = 64
 _PHONE_ENDINGS = (4, 7, 10)
 _MATCHES = {
     False: "SELECT rowid AS position FROM call_words_index WHERE call_words_index MATCH :words",
-    True: "SELECT position FROM call_words WHERE string_to_array(words, ' ') @> string_to_array(:words, ' ')",
+    True: "SELECT position FROM call_words WHERE call_words_split(words) @> string_to_array(:words, ' ')",
 }
 
 

@@ -14,7 +14,12 @@ _SQLITE = (
     f"CREATE TRIGGER call_words_changed AFTER UPDATE ON call_words BEGIN {_REMOVE} {_ADD} END",
     f"CREATE TRIGGER call_words_removed AFTER DELETE ON call_words BEGIN {_REMOVE} END",
 )
-_POSTGRESQL = ("CREATE INDEX call_words_index ON call_words USING gin (string_to_array(words, ' '))",)
+_POSTGRESQL = (
+    # With its true cost, or the planner splits every call's words in search of a rare one instead of using the index.
+    "CREATE FUNCTION call_words_split(words text) RETURNS text[] LANGUAGE plpgsql IMMUTABLE COST 1000"
+    " AS $$ BEGIN RETURN string_to_array(words, ' '); END $$",
+    "CREATE INDEX call_words_index ON call_words USING gin (call_words_split(words))",
+)
 
 
 def upgrade() -> None:

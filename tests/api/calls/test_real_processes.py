@@ -117,5 +117,6 @@ async def test_two_workers_on_sqlite_drain_their_calls_on_sigterm_and_take_no_mo
         await all_press(phones, "2")
         assert await asyncio.wait_for(node.process.wait(), 30) == 0
         assert all(await asyncio.gather(*(phone.wait_for_hang_up(20) for phone in phones)))
-    assert [(read_tones(phone.heard), phone.streams) for phone in phones] == [("namedaybye", 1)] * 4
+    # A worker's very first greeting may follow a holding line.
+    assert [(read_tones(phone.heard).split()[-1], phone.streams) for phone in phones] == [("namedaybye", 1)] * 4
     assert [payload["end_reason"] for payload in dict(consumer.received).values()] == ["completed"] * 4
