@@ -1,0 +1,17 @@
+"""Something plausible for a caller to say when a value is asked for."""
+
+from voiceflow.flow.model import CollectedField
+
+_BY_TYPE = {
+    "text": "Sam Taylor",
+    "number": "1234",
+    "boolean": "yes",
+    "date": "March 14th",
+    "time": "10:30 in the morning",
+    "phone": "415 555 0134",
+    "email": "sam@example.com",
+}
+
+
+def made_up(field: CollectedField) -> str:
+    return field.allowed[0] if field.allowed else _BY_TYPE[field.type]
