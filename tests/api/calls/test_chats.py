@@ -1,3 +1,6 @@
+import asyncio
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -105,3 +108,16 @@ async def test_a_spent_budget_stops_new_chats_and_not_the_one_in_progress(node):
     refused = await node.request("POST", "/api/chats", {"agent_id": agent_id})
     assert (refused.status, "daily_budget" in refused.json["detail"]) == (409, True)
     assert (await say(node, chat["id"], digits="2"))["ended"]
+
+
+async def test_a_chat_goes_on_while_the_database_takes_no_writes_and_is_stored_afterwards(node, consumer, monkeypatch):
+    monkeypatch.setattr("voiceflow.calls.writer._PATIENCE_S", 0.05)
+    agent_id = await node.publish(front_desk(consumer))
+    with closing(sqlite3.connect(node.context.database.url.database, check_same_thread=False)) as other_writer:
+        await asyncio.to_thread(other_writer.execute, "BEGIN IMMEDIATE")
+        chat = await node.post("/api/chats", {"agent_id": agent_id})
+        await say(node, chat["id"], digits="1")
+        assert (await say(node, chat["id"], digits="2"))["ended"]
+        assert (await node.get(f"/api/calls/{chat['id']}"))["status"] == "completed"
+        assert not consumer.received
+    assert (await consumer.payload())["step_path"] == ["name", "day", "bye"]
