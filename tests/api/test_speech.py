@@ -17,5 +17,5 @@ async def test_a_line_is_read_with_defaults_or_names_for_its_placeholders(settin
 
 async def test_a_language_with_no_voice_is_refused_in_one_line(server):
     answer = await server.request("POST", "/api/speech", {"text": "Hello", "language": "zzz"})
-    assert answer.status == 503
+    assert answer.status == 422
     assert "voice" in answer.json["detail"].lower()

@@ -5,6 +5,7 @@ import pytest
 from tests.support.server import database_kind, running_server, settings  # noqa: F401
 from tests.support.standins import run_standins, scripted
 from tests.support.studio import chromium, studio_page
+from tests.support.twilio import twilio  # noqa: F401
 from voiceflow.flow.document import parse_document
 from voiceflow.settings import Settings
 
@@ -12,11 +13,11 @@ DECISIONS = {"cleaning": ("route", {"day": "2030-01-04"}), "appointment": "booke
 
 
 @pytest.fixture
-async def server(settings):  # noqa: F811
-    """With stand-ins for the language model and for speech."""
+async def server(settings, twilio):  # noqa: F811
+    """With stand-ins for the language model, speech and Twilio."""
     async with run_standins(script=scripted(DECISIONS, otherwise="Which day would suit you?")) as standins:
         keys = Settings(_env_file=None, **standins.env).model_dump(include={name.lower() for name in standins.env})
-        async with running_server(settings, **keys) as client:
+        async with running_server(settings, **(keys | twilio.settings)) as client:
             yield client
 
 

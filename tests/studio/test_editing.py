@@ -65,6 +65,37 @@ async def test_the_canvas_connects_drags_copies_deletes_and_undoes(builder, save
     assert after["route"]["paths"] == [{"type": "always", "to": "book"}]
 
 
+async def test_steps_are_selected_and_moved_by_keyboard_and_in_groups(builder, saved):
+    await card(builder, "bye").locator("..").press("Enter")
+    await expect(field(builder, "Name")).to_have_value("bye")
+    await builder.keyboard.press("ArrowRight")
+    _, before = await saved()
+    assert before["bye"]["position"]["y"] == before["human"]["position"]["y"]
+
+    await card(builder, "human").click(modifiers=["Control"])
+    await expect(builder.get_by_role("heading", name="2 steps")).to_be_visible()
+    await builder.keyboard.press("ArrowDown")
+    _, after = await saved()
+    assert [name for name in after if after[name] != before[name]] == ["bye", "human"]
+
+    top, bottom = [await card(builder, name).bounding_box() for name in ("route", "ask_manager")]
+    await builder.keyboard.down("Shift")
+    await builder.mouse.move(top["x"] - 20, top["y"] - 10)
+    await builder.mouse.down()
+    await builder.mouse.move(bottom["x"] + bottom["width"] + 10, bottom["y"] + bottom["height"] + 10, steps=3)
+    await builder.mouse.up()
+    await builder.keyboard.up("Shift")
+    await button(builder, "Delete steps").click()
+    await expect(builder.locator(".card")).to_have_count(6)
+
+    await card(builder, "greet").locator(".source").hover()
+    await builder.mouse.down()
+    await builder.mouse.move(700, 250, steps=3)
+    await builder.mouse.up()
+    await builder.get_by_role("menuitem", name="Branch").click()
+    await expect(field(builder, "Goes to")).to_have_value("branch")
+
+
 async def test_forms_write_what_was_chosen_and_no_more(builder, saved, clinic):
     await field(builder, "Find a step").fill("call again")
     await builder.get_by_role("option", name="sorry").click()

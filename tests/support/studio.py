@@ -66,9 +66,9 @@ def line_label(page, path):
     return page.locator(f'.line-label[data-path="{path}"]')
 
 
-async def choose(page, label, option):
-    await field(page, label).click()
-    await page.get_by_role("option", name=option, exact=True).click()
+async def choose(scope, label, option):
+    await field(scope, label).click()
+    await field(scope, label).page.get_by_role("option", name=option, exact=True).click()
 
 
 async def pick_from_menu(page, menu, item):

@@ -37,6 +37,8 @@ async def builder_screens(page, agent_id):
     await link(page, "Phone call").click()
     yield "phone call"
     await link(page, "Tests").click()
+    await button(page, "Run all").click()
+    await expect(page.get_by_text("Coverage")).to_be_visible()
     yield "tests"
     await page.get_by_role("button", name="books a cleaning").first.click()
     yield "scenario"
@@ -61,6 +63,10 @@ async def call_screens(page, agent_id):
     await link(page, "Call history").click()
     await button(page, "Filters").click()
     yield "call history"
+    await page.goto(f"/agents/{agent_id}/flow/analytics")
+    await page.get_by_label("Count test calls").check()
+    await expect(line_label(page, "greet/0")).to_contain_text("1")
+    yield "analytics"
 
 
 async def workspace_screens(page, server, agent_id):
@@ -89,6 +95,6 @@ async def workspace_screens(page, server, agent_id):
     await button(page, "New agent").click()
     yield "new agent"
     await button(page, "Close").click()
-    await pick_from_menu(page, "Account: admin@example.com", "Sign out")
+    await pick_from_menu(page, "admin@example.com Admin", "Sign out")
     await expect(button(page, "Sign in")).to_be_visible()
     yield "sign-in"

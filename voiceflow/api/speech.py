@@ -50,6 +50,8 @@ async def speak_line(request: Request, body: SpeechBody) -> web.Response:
     audio = bytearray()
     try:
         voice = request.context.providers.voice(agent, body.language)
+        if problem := getattr(voice, "problem", None):
+            raise Problem(422, problem)
         await voice.prepare()
         async with asyncio.timeout(_SPEAKING_S):
             for sentence in sentences(render(body.text, stand_in)):

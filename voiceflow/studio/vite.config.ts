@@ -21,6 +21,7 @@ export default defineConfig({
     target: ["chrome123", "firefox120", "safari17.5"],
     // The content security policy allows no data: script or font, so the AudioWorklet must stay a file.
     assetsInlineLimit: 0,
+    license: { fileName: "licenses.md" },
     chunkSizeWarningLimit: 1500,
     reportCompressedSize: false,
   },

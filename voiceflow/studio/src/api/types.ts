@@ -1,6 +1,14 @@
+import type { ClientPathsWithMethod, MethodResponse } from "openapi-fetch";
+
+import type { client } from "./client";
 import type { components } from "./generated/schema";
 
 export type Schemas = components["schemas"];
+
+export type Answer<
+  Method extends "get" | "post",
+  Path extends ClientPathsWithMethod<typeof client, Method>,
+> = MethodResponse<typeof client, Method, Path>;
 
 export type AgentSummary = Schemas["AgentSummary"];
 export type AgentView = Schemas["AgentView"];

@@ -6,6 +6,7 @@ import { navigate } from "wouter/use-browser-location";
 import { useAgentNames } from "../agents/useAgentNames";
 import { byId, client } from "../api/client";
 import type { CallView } from "../api/types";
+import { SaveAsScenario } from "../scenarios/SaveAsScenario";
 import { useMay } from "../shell/session";
 import { Act, DeleteButton } from "../ui/Act";
 import { Json } from "../ui/Facts";
@@ -74,6 +75,7 @@ function Actions({ call }: { call: CallView }) {
     );
   return (
     <>
+      <SaveAsScenario call={call} />
       {may("DELETE /api/calls/{id}") && (
         <DeleteButton
           what="this call"

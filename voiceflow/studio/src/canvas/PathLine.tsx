@@ -5,7 +5,7 @@ import { createPortal } from "react-dom";
 import { PATH_KINDS } from "../agent/kinds";
 import type { Line } from "./elements";
 
-const BADGE_ROOM = 24;
+const BADGE_ROOM = 40;
 
 /** One layer for all labels: a label renderer for each line would search the page on every frame of a drag. */
 export const LabelLayer = createContext<HTMLElement | null>(null);

@@ -42,7 +42,7 @@ export class Floor {
     while (
       !this.isFree({ x: x - GAP.x + 1, y: wanted.y - 16, width: CARD.width + 2 * GAP.x - 2, height: CARD.height + 32 })
     )
-      x += GAP.x;
+      x += (CARD.width + GAP.x) / 4;
     this.add({ x, y: wanted.y, ...CARD });
     return { x, y: wanted.y };
   }

@@ -1,5 +1,6 @@
 import { Graph, layout } from "@dagrejs/dagre";
 
+import { placeSteps } from "../agent/edits";
 import { ANYWHERE, BACK } from "../agent/names";
 import type { Agent, Position } from "../agent/types";
 import { CARD, Floor, GAP, rowsFrom } from "./geometry";
@@ -40,6 +41,13 @@ function layOutPart(links: Links, inFull: boolean): [string, Position][] {
   }
   layout(graph);
   return [...links.keys()].map((id) => [id, { x: graph.node(id).x - CARD.width / 2, y: graph.node(id).y }]);
+}
+
+/** A flow that has no positions is laid out afresh when its paths change. This pins its cards where they stood. */
+export function keepingLayout(before: Agent, after: Agent): Agent {
+  const shape = (agent: Agent) => JSON.stringify([...linksOf(agent)]);
+  if (after.steps.some((step) => step.position) || shape(before) === shape(after)) return after;
+  return placeSteps(after, cardPositions(before));
 }
 
 let latest: { shape: string; positions: Map<string, Position> } | undefined;

@@ -5,7 +5,7 @@ import type { Position } from "../agent/types";
 import { CARD } from "./geometry";
 
 const READABLE_ZOOM = 0.55;
-const MARGIN = { x: 70, top: 70, bottom: 40 };
+const MARGIN = { x: 70, top: 86, bottom: 40 };
 
 /** The whole flow if it can be read at that size; else its beginning. */
 function openingView(cards: Position[], first: Position, width: number, height: number) {

@@ -3,7 +3,7 @@ import { type EdgeChange, type NodeChange, type OnConnectEnd, useReactFlow } fro
 import { type ReactNode, useCallback, useState } from "react";
 
 import { STEP_KINDS } from "../agent/kinds";
-import { ANYWHERE } from "../agent/names";
+import { ANYWHERE, pathOfId } from "../agent/names";
 import type { Position } from "../agent/types";
 import { select, useDraft } from "../builder/draft";
 import { useReadOnly } from "../builder/useAgentSlot";
@@ -23,11 +23,11 @@ function applySelection(changes: NodeChange[]) {
 }
 
 function applyPathSelection(changes: EdgeChange[]) {
-  const chosen = changes.find((change) => change.type === "select" && change.selected);
-  const [, owner, index] = (chosen && "id" in chosen && /^(.*)\/(\d+)$/.exec(chosen.id)) || [];
+  const chosen = changes.filter((change) => change.type === "select").find((change) => change.selected);
   // A box drawn round several steps also catches their lines; the steps are what was meant.
-  if (owner !== undefined && !document.querySelector(".react-flow__selection"))
-    select({ steps: [owner], path: Number(index) });
+  if (!chosen || document.querySelector(".react-flow__selection")) return;
+  const { owner, index } = pathOfId(chosen.id);
+  select({ steps: [owner], path: index });
 }
 
 const clearSelection = () => select(NOTHING);

@@ -1,5 +1,6 @@
 import { useMemo } from "react";
 
+import { TrafficView } from "../analytics/TrafficView";
 import { useDraft } from "../builder/draft";
 import { SidePanel } from "../builder/SidePanel";
 import { CheckReport } from "../check/Check";
@@ -10,7 +11,7 @@ import { SelectionPanel } from "./SelectionPanel";
 import { Toolbar } from "./Toolbar";
 import { YamlView } from "./YamlView";
 
-const VIEWS = { canvas: "Canvas", yaml: "YAML" };
+const VIEWS = { canvas: "Canvas", yaml: "YAML", analytics: "Analytics" };
 
 export function FlowArea({ part = "canvas" }: { part?: string }) {
   const id = useDraft((draft) => draft.id);
@@ -21,6 +22,7 @@ export function FlowArea({ part = "canvas" }: { part?: string }) {
       <LinkTabs label="Views" base={`/agents/${id}/flow`} tabs={VIEWS} open={part} />
     </div>
   );
+  if (part === "analytics") return <TrafficView>{views}</TrafficView>;
   if (part === "yaml")
     return (
       <>

@@ -61,7 +61,8 @@ export function deleteSelection() {
   const [owner] = steps;
   if (owner === undefined) return;
   if (path === undefined) edit((agent) => removeSteps(pinned(agent), steps), { select: NOTHING });
-  else edit((agent) => withPaths(agent, owner, pathsOf(agent, owner).toSpliced(path, 1)), { select: { steps } });
+  else
+    edit((agent) => withPaths(pinned(agent), owner, pathsOf(agent, owner).toSpliced(path, 1)), { select: { steps } });
 }
 
 function selectedSteps() {

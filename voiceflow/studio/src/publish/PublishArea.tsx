@@ -11,6 +11,7 @@ import { Page, Section } from "../ui/Page";
 import { Changes } from "./Changes";
 import { History } from "./History";
 import { PublishForm } from "./PublishForm";
+import { ReplayRecent } from "./ReplayRecent";
 
 function Standing({ view: { status, live_revision: live, numbers } }: { view: AgentView }) {
   if (status === "draft") return "Not published: no caller reaches this agent.";
@@ -69,6 +70,7 @@ export function PublishArea({ view }: { view: AgentView }) {
         ) : (
           <Notice tone="green">The saved draft is the same as revision {live}.</Notice>
         )}
+        {view.unpublished_changes && <ReplayRecent key={`replay ${view.etag}`} id={view.id} />}
         <History view={view} />
       </Page>
     </div>

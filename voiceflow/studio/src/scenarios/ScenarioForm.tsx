@@ -37,7 +37,7 @@ function NamedValues({ slot, label, noun }: { slot: Slot<Record<string, unknown>
   );
 }
 
-function Expected({ slot }: { slot: Slot<Expectation> }) {
+export function Expected({ slot }: { slot: Slot<Expectation> }) {
   const agent = useDraft((draft) => draft.agent);
   const others = Object.entries(slot.value ?? {}).filter(
     ([key, value]) => key !== "step" && key !== "step_path" && value != null,

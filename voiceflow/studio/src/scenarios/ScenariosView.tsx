@@ -1,84 +1,80 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
-import { ChevronLeft, FlaskConical, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Button, Divider, Group, Stack } from "@mantine/core";
+import { ChevronLeft, Trash2 } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
 
-import { unusedName } from "../agent/names";
+import { api, byId } from "../api/client";
+import { useDraft } from "../builder/draft";
+import { UnsavedNotice } from "../builder/UnsavedNotice";
 import { useAgentSlot } from "../builder/useAgentSlot";
 import { Canvas } from "../canvas/Canvas";
-import { AddButton } from "../fields/collections";
+import { FindingsHere } from "../check/Findings";
 import { unlessEmpty } from "../fields/slot";
 import { IconButton } from "../ui/IconButton";
-import { Empty } from "../ui/Page";
+import { Failure } from "../ui/Loaded";
+import { coverageMarks, routeMarks } from "./coverage";
+import { ResultReport, StandingTag } from "./Results";
 import { ScenarioForm } from "./ScenarioForm";
-
-const NO_MARKS = new Map();
+import { RunButtons, ScenarioList } from "./ScenarioList";
+import { SimulatedCallers } from "./SimulatedCallers";
 
 export function ScenariosView({ children }: { children: ReactNode }) {
-  const [agent, root] = useAgentSlot();
-  const [open, setOpen] = useState<number>();
-  const slot = root.at("scenarios");
-  const scenarios = slot.value ?? [];
-  function add() {
-    slot.set([
-      ...scenarios,
-      {
-        name: unusedName(
-          "scenario",
-          scenarios.map(({ name }) => name),
-        ),
-        turns: [{ say: "" }],
-      },
-    ]);
-    setOpen(scenarios.length);
+  const { id, saved } = useDraft();
+  const slot = useAgentSlot()[1].at("scenarios");
+  const { data: tests, error } = api.useQuery("get", "/api/agents/{id}/tests", byId(id));
+  const [open, setOpen] = useState(-1);
+  const scenario = slot.value?.[open];
+  const standing = tests?.scenarios.find(({ name }) => name === scenario?.name);
+  const marks = useMemo(
+    () =>
+      standing?.result && !standing.out_of_date ? routeMarks(saved, standing.result) : coverageMarks(tests?.coverage),
+    [saved, standing, tests],
+  );
+  function remove() {
+    slot.set(unlessEmpty(slot.value!.toSpliced(open, 1)));
+    setOpen(-1);
   }
   return (
     <>
       <div className="stage">
-        <Canvas agent={agent} marks={NO_MARKS} />
+        <Canvas agent={saved} marks={marks} />
       </div>
       <aside className="side" aria-label="Tests">
         {children}
-        <Stack className="side-body" gap="sm" tabIndex={0}>
-          {open !== undefined && scenarios[open] ? (
+        <Stack key={open} className="side-body" gap={scenario ? "sm" : "lg"} tabIndex={0}>
+          <UnsavedNotice>Tests run the saved draft.</UnsavedNotice>
+          <Failure error={error} />
+          {scenario ? (
             <>
-              <Group justify="space-between">
+              <Group gap={6}>
                 <Button
                   variant="default"
                   size="compact-xs"
+                  mr="auto"
                   leftSection={<ChevronLeft size={13} />}
-                  onClick={() => setOpen(undefined)}
+                  onClick={() => setOpen(-1)}
                 >
                   All scenarios
                 </Button>
-                {!slot.readOnly && (
-                  <IconButton
-                    label="Delete scenario"
-                    icon={Trash2}
-                    onClick={() => {
-                      slot.set(unlessEmpty(scenarios.toSpliced(open, 1)));
-                      setOpen(undefined);
-                    }}
-                  />
-                )}
+                <StandingTag standing={standing} />
+                {!slot.readOnly && <IconButton label="Delete scenario" icon={Trash2} onClick={remove} />}
               </Group>
+              {standing && !slot.readOnly && (
+                <Group gap={6}>
+                  <RunButtons name={standing.name} />
+                </Group>
+              )}
+              {standing?.result && <ResultReport result={standing.result} />}
+              <Divider />
               <ScenarioForm slot={slot.item(open)} />
             </>
           ) : (
             <>
-              {!scenarios.length && (
-                <Empty icon={FlaskConical} title="No scenarios yet">
-                  A scenario is a scripted call with what should happen in it.
-                </Empty>
-              )}
-              {scenarios.map(({ name }, index) => (
-                <button key={index} className="row" onClick={() => setOpen(index)}>
-                  <Text component="span">{name}</Text>
-                </button>
-              ))}
-              {!slot.readOnly && <AddButton onClick={add}>Add scenario</AddButton>}
+              <ScenarioList slot={slot} tests={tests} onOpen={setOpen} />
+              {!slot.readOnly && <SimulatedCallers />}
             </>
           )}
         </Stack>
+        <FindingsHere about={({ setting }) => setting === "scenarios"} />
       </aside>
     </>
   );

@@ -42,7 +42,7 @@ export function Account() {
   return (
     <Menu position="top-start" width={204}>
       <Menu.Target>
-        <button className="row" aria-label={`Account: ${me.name}`}>
+        <button className="row">
           <CircleUser size={16} />
           <Text component="span" className="grow" truncate>
             {me.name}

@@ -9,6 +9,7 @@ import { CallStatus, endReason } from "../calls/CallStatus";
 import { Conversation } from "../calls/Conversation";
 import { timeline } from "../calls/timeline";
 import { isOver } from "../calls/useCall";
+import { SaveAsScenario } from "../scenarios/SaveAsScenario";
 import { Fold } from "../ui/Fold";
 import { counted } from "../ui/format";
 import { Notice } from "../ui/Notice";
@@ -80,7 +81,10 @@ export function Following({ call, about, setUp, start, children }: Props) {
       </Trailing>
       <Stack className="side-foot" gap={8}>
         {!isOver(call) && children}
-        <Group gap={8}>{start}</Group>
+        <Group gap={8}>
+          {start}
+          {(isOver(call) || call.channel === "chat") && <SaveAsScenario call={call} />}
+        </Group>
       </Stack>
     </>
   );

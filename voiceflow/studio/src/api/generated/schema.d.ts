@@ -43,6 +43,30 @@ export interface paths {
         put: operations["save_agent"];
         delete: operations["delete_agent"];
     };
+    "/api/agents/{id}/analytics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        get: operations["get_analytics"];
+    };
+    "/api/agents/{id}/callers/built-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        post: operations["try_built_in_callers"];
+    };
+    "/api/agents/{id}/callers/persona": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        post: operations["try_persona"];
+    };
     "/api/agents/{id}/diff": {
         parameters: {
             query?: never;
@@ -108,6 +132,22 @@ export interface paths {
         };
         get: operations["check_publish"];
     };
+    "/api/agents/{id}/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        post: operations["replay_recent_calls"];
+    };
+    "/api/agents/{id}/replay-estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        get: operations["estimate_replay"];
+    };
     "/api/agents/{id}/resume": {
         parameters: {
             query?: never;
@@ -139,6 +179,22 @@ export interface paths {
             path?: never;
         };
         post: operations["roll_back"];
+    };
+    "/api/agents/{id}/tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        get: operations["get_tests"];
+    };
+    "/api/agents/{id}/tests/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        post: operations["run_tests"];
     };
     "/api/agents/{id}/unpublish": {
         parameters: {
@@ -253,6 +309,23 @@ export interface paths {
             path?: never;
         };
         get: operations["read_recording"];
+    };
+    "/api/calls/{id}/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        post: operations["replay_call"];
+    };
+    "/api/calls/{id}/scenario": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        get: operations["get_call_as_scenario"];
+        post: operations["save_call_as_scenario"];
     };
     "/api/campaigns": {
         parameters: {
@@ -693,6 +766,13 @@ export interface components {
             step: string;
             tool: string;
         };
+        Advice: {
+            call_ids: string[];
+            calls: number;
+            code: string;
+            message: string;
+            step: string | null;
+        };
         Agent: {
             anywhere?: components["schemas"]["Path"][];
             briefing?: string;
@@ -752,6 +832,24 @@ export interface components {
         Alive: {
             status: "ok";
         };
+        Analytics: {
+            call_seconds: number;
+            calls: number;
+            cost: number;
+            days: components["schemas"]["DayCalls"][];
+            end_reasons: {
+                [key: string]: number;
+            };
+            findings: components["schemas"]["Advice"][];
+            paths: components["schemas"]["PathCount"][];
+            revisions: components["schemas"]["RevisionCalls"][];
+            statuses: {
+                [key: string]: number;
+            };
+            steps: components["schemas"]["StepFigures"][];
+            uncounted: number;
+            wait: components["schemas"]["Waits"];
+        };
         ApprovalAnswer: {
             note?: string;
         };
@@ -778,6 +876,20 @@ export interface components {
             status: "pending" | "approved" | "rejected" | "expired" | "canceled";
             step: string;
         };
+        Attempt: {
+            advice: string | null;
+            caller: "says_no" | "asks_first" | "goes_quiet" | "asks_for_person";
+            detail: string;
+            step: string;
+            stuck: boolean;
+            transcript: components["schemas"]["Spoken"][];
+        };
+        Attempts: {
+            cost: number;
+            results: components["schemas"]["Attempt"][];
+            stuck: number;
+            tried: number;
+        };
         AuditEntry: {
             action: string;
             actor: string;
@@ -792,6 +904,9 @@ export interface components {
         BadRowView: {
             line: number;
             problem: string;
+        };
+        BuiltInCallersBody: {
+            step?: string | null;
         };
         CallDetail: {
             agent_id: string | null;
@@ -969,6 +1084,18 @@ export interface components {
             format: string;
             report: components["schemas"]["RemarkView"][];
         };
+        Coverage: {
+            paths: number;
+            paths_covered: number;
+            steps: number;
+            steps_covered: number;
+            untested_paths: string[];
+            untested_steps: string[];
+        };
+        DayCalls: {
+            calls: number;
+            day: string;
+        };
         DecisionEntry: {
             changed_step: boolean;
             confidence: number;
@@ -980,6 +1107,19 @@ export interface components {
             reasoning: string;
             to_step: string;
             turn: number;
+        };
+        Difference: {
+            actual: string;
+            expected: string;
+            kind: "start" | "decision" | "tool" | "ending";
+            reasoning: string;
+            said: string;
+            step: string;
+            turn: number;
+        };
+        DifferenceGroup: {
+            call_ids: string[];
+            difference: components["schemas"]["Difference"];
         };
         DocumentView: {
             characters: number;
@@ -1020,6 +1160,12 @@ export interface components {
         ErasureBody: {
             number: string;
         };
+        Estimate: {
+            calls: number;
+            cost: number | null;
+            model_requests: number;
+            paid: boolean;
+        };
         Event: {
             data?: {
                 [key: string]: unknown;
@@ -1036,6 +1182,13 @@ export interface components {
             };
             id: string;
             name: string;
+        };
+        Failure: {
+            actual: unknown;
+            expected: unknown;
+            reasoning: string;
+            turn: number | null;
+            what: string;
         };
         Findings: {
             findings: components["schemas"]["FindingView"][];
@@ -1302,6 +1455,25 @@ export interface components {
             urgent?: boolean;
             when?: string;
         };
+        PathCount: {
+            count: number;
+            path: string;
+            to: string;
+        };
+        Persona: {
+            approval_outcome?: ("approved" | "rejected" | "expired") | null;
+            audio?: boolean;
+            expect?: components["schemas"]["ScenarioExpectation"];
+            goal: string;
+            max_turns?: number;
+            mocks?: {
+                [key: string]: components["schemas"]["ToolMock"] | components["schemas"]["ToolMock"][];
+            };
+            persona?: string;
+            variables?: {
+                [key: string]: unknown;
+            };
+        };
         Position: {
             x: number;
             y: number;
@@ -1360,12 +1532,40 @@ export interface components {
             step: string | null;
             where: string;
         };
+        Replay: {
+            actual_path: string[];
+            call_id: string;
+            cost: number;
+            expected_path: string[];
+            first_difference: components["schemas"]["Difference"] | null;
+            notes: string[];
+            passed: boolean;
+            verdict: "same" | "different" | "inconclusive";
+        };
+        ReplayBody: {
+            accept_cost?: boolean;
+            include_tests?: boolean;
+            last?: number;
+        };
+        Replays: {
+            calls: number;
+            cost: number;
+            different: number;
+            groups: components["schemas"]["DifferenceGroup"][];
+            inconclusive: number;
+            same: number;
+            unsure: components["schemas"]["UnsureCall"][];
+        };
         Retention: {
             chosen: boolean;
             days: number | null;
         };
         RetentionBody: {
             days: number | null;
+        };
+        RevisionCalls: {
+            calls: number;
+            revision: number | null;
         };
         RevisionSummary: {
             author: string;
@@ -1404,6 +1604,10 @@ export interface components {
             name: string;
             type: string;
         };
+        RunScenariosBody: {
+            name?: string | null;
+            repeat?: number;
+        };
         Scenario: {
             approval_outcome?: ("approved" | "rejected" | "expired") | null;
             caller_number?: string | null;
@@ -1432,6 +1636,34 @@ export interface components {
             tool?: string | null;
             transfer?: boolean | null;
         };
+        ScenarioOfCall: {
+            notes: string[];
+            scenario: {
+                [key: string]: unknown;
+            };
+        };
+        ScenarioResult: {
+            collected_fields: {
+                [key: string]: unknown;
+            };
+            cost: number;
+            end_reason: string | null;
+            failed_runs: number;
+            failures: components["schemas"]["Failure"][];
+            name: string;
+            passed: boolean;
+            paths: string[];
+            runs: number;
+            step_path: string[];
+            transcript: components["schemas"]["Spoken"][];
+        };
+        ScenarioStatus: {
+            name: string;
+            out_of_date: boolean;
+            ran_at: string | null;
+            result: components["schemas"]["ScenarioResult"] | null;
+            status: "pass" | "fail" | "not_run";
+        };
         ScenarioTurn: {
             data?: {
                 [key: string]: unknown;
@@ -1459,6 +1691,11 @@ export interface components {
             };
             voice?: components["schemas"]["VoiceChoice"];
         };
+        Spoken: {
+            role: "caller" | "agent";
+            step: string;
+            text: string;
+        };
         Step: {
             id: string;
             instructions?: string;
@@ -1481,6 +1718,21 @@ export interface components {
             type: "reply" | "line" | "branch" | "action" | "approval";
             wait?: boolean;
             words_to_interrupt?: number | null;
+        };
+        StepFigures: {
+            confidence: number | null;
+            decisions: number;
+            ended: number;
+            entered: number;
+            hang_ups: number;
+            low_confidence: number;
+            stays: number;
+            step: string;
+        };
+        TestsView: {
+            coverage: components["schemas"]["Coverage"];
+            findings: components["schemas"]["FindingView"][];
+            scenarios: components["schemas"]["ScenarioStatus"][];
         };
         TextDocument: {
             text: string;
@@ -1583,6 +1835,10 @@ export interface components {
             points_here: boolean;
             voice_url: string | null;
         };
+        UnsureCall: {
+            call_id: string;
+            reason: string;
+        };
         UploadResult: {
             added: number;
             bad_rows: components["schemas"]["BadRowView"][];
@@ -1638,6 +1894,13 @@ export interface components {
             message?: string | {
                 [key: string]: string;
             };
+        };
+        Waits: {
+            p50_ms: number | null;
+            p90_ms: number | null;
+            p95_ms: number | null;
+            p99_ms: number | null;
+            turns: number;
         };
         Webhook: {
             url: string;
@@ -1886,6 +2149,81 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    get_analytics: {
+        parameters: {
+            query?: {
+                days?: number;
+                revision?: number;
+                tests?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Analytics"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    try_built_in_callers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BuiltInCallersBody"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attempts"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    try_persona: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Persona"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScenarioResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     diff_versions: {
         parameters: {
             query?: {
@@ -2109,6 +2447,55 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    replay_recent_calls: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReplayBody"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Replays"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    estimate_replay: {
+        parameters: {
+            query?: {
+                include_tests?: boolean;
+                last?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Estimate"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     resume_agent: {
         parameters: {
             query?: never;
@@ -2196,6 +2583,52 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RevisionSummary"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    get_tests: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TestsView"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    run_tests: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunScenariosBody"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TestsView"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -2580,6 +3013,69 @@ export interface operations {
                 };
                 content: {
                     "audio/wav": string;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    replay_call: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Replay"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    get_call_as_scenario: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScenarioOfCall"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    save_call_as_scenario: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScenarioOfCall"];
                 };
             };
             default: components["responses"]["Problem"];
