@@ -3,6 +3,11 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+from voiceflow.cli.chat_command import parse_line
+from voiceflow.errors import InputError
+
 AGENT = """
 name: Menu
 first_step: menu
@@ -42,3 +47,9 @@ def test_an_unknown_event_is_one_line_that_names_it(tmp_path):
     result = chat(tmp_path, "/event piad\n", "--json")
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert "piad" in result.stderr
+
+
+@pytest.mark.parametrize("data", ["5", "{paid}", '{"a": "\\ud800"}', '{"a":' * 300 + "1" + "}" * 300], ids=range(4))
+def test_event_data_that_a_record_could_not_hold_is_refused(data):
+    with pytest.raises(InputError, match="event's data"):
+        parse_line(f"/event paid {data}")

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from voiceflow.flow.spoken import spoken
@@ -24,3 +26,10 @@ from voiceflow.flow.spoken import spoken
 )
 def test_a_value_is_read_as_a_person_would_say_it(value, kind, language, said):
     assert spoken(value, kind, language) == said
+
+
+@pytest.mark.parametrize(
+    ("language", "said"), [("es", "viernes, 8 de enero"), ("de", "Freitag, 8. Januar"), ("zh", "1月8日星期五")]
+)
+def test_a_coming_date_has_no_year_in_other_languages_either(language, said):
+    assert spoken("2027-01-08", "date", language, today=date(2027, 1, 5)) == said

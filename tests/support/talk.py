@@ -57,9 +57,9 @@ class Talk:
     def moves(self):
         return [(entry.decided_by, entry.to_step) for entry in self.record.decisions]
 
-    def tell(self, happened):
+    def tell(self, *happened):
         """Returns what was said. `asked` is the decision, reply, tool or approval that is now waited for."""
-        said, self.asked, waiting = [], None, [happened]
+        said, self.asked, waiting = [], None, list(happened)
         while waiting:
             for effect in self.conversation.handle(waiting.pop(0), self.now_ms):
                 if isinstance(effect, Say):
@@ -80,9 +80,9 @@ class Talk:
         return self.tell(inputs.Decided(self.asked.id, decision))
 
     def fail(self):
+        """As in a session, a failed reply's speech ends before anything that follows it plays."""
         work_id = self.asked.id
-        said = self.tell(inputs.ModelFailed(work_id, "it broke"))
-        return said + self._heard(work_id, "")
+        return self.tell(inputs.ModelFailed(work_id, "it broke"), inputs.Played(work_id, "", interrupted=True))
 
     def reply(self, text, *tool_requests):
         work_id = self.asked.id

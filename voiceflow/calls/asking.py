@@ -121,23 +121,24 @@ class Asker:
         nothing_done_yet = not request.messages or request.messages[-1].role == "caller"
         backup = self._agent.models.backup if nothing_done_yet else None
         late_s = max(_SOONEST_HEDGE_S, _LATE * _usual_s.get(key, 1)) if deadlines.hedge else math.inf
-        began = loop.time()
+        began, turn_s = loop.time(), self._agent.call.limits.seconds
+        first_s, ends = min(deadlines.first_s, turn_s), began + min(WHOLE_REPLY_S, turn_s)
         try:
-            async with asyncio.timeout(deadlines.first_s) as deadline:
+            async with asyncio.timeout(first_s) as deadline:
                 items, first = await _first_to_answer(
                     lambda: stream(request.model),
                     lambda: stream(backup or request.model),
-                    late_s=min(late_s, deadlines.first_s / 2) if backup else min(late_s, 2 * deadlines.first_s),
+                    late_s=min(late_s, first_s / 2 if backup else 2 * first_s),
                     on_failure=backup is not None,
                 )
                 took_s = loop.time() - began
                 _usual_s[key] = 0.8 * _usual_s.get(key, took_s) + 0.2 * took_s
                 async with aclosing(items):
                     take(first)
-                    deadline.reschedule(loop.time() + deadlines.stall_s)
+                    deadline.reschedule(min(loop.time() + deadlines.stall_s, ends))
                     async for item in items:
                         take(item)
-                        deadline.reschedule(min(loop.time() + deadlines.stall_s, began + WHOLE_REPLY_S))
+                        deadline.reschedule(min(loop.time() + deadlines.stall_s, ends))
         except TimeoutError:
             return "the model did not answer in time"
         except StopAsyncIteration:

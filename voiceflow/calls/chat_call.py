@@ -60,7 +60,7 @@ class ChatCall(Call):
     async def _take_turn(self, said: inputs.CallerSaid) -> None:
         if len(said.text) > MESSAGE_CHARACTERS:
             raise InputError(f"a chat message may have {MESSAGE_CHARACTERS:,} characters at most")
-        if not self._prepared:
+        if not self._prepared and not self._conversation.needs_only_lines(said, self._now_ms()):
             # If this fails so will the request that needs it, and that is recorded and apologised for.
             with suppress(ProviderError):
                 await self._services.providers.prepare(self.agent, audio=False)

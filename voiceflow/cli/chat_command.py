@@ -22,6 +22,8 @@ from voiceflow.engine.inputs import CallerSaid, EventArrived, Silence
 from voiceflow.engine.record import CallRecord, TranscriptEntry
 from voiceflow.engine.record_json import record_to_json
 from voiceflow.errors import InputError
+from voiceflow.flow.document import DocumentError
+from voiceflow.flow.document.json_text import read_json
 from voiceflow.flow.model import Agent, ApprovalOutcome
 from voiceflow.knowledge.file_libraries import FileLibraries
 from voiceflow.providers.registry import make_providers
@@ -75,13 +77,12 @@ def parse_line(line: str) -> CallerSaid | Silence | EventArrived:
 
 
 def _event_data(text: str) -> dict[str, Any]:
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"an event's data must be JSON: {error}") from None
-    if not isinstance(data, dict):
+    if not text.startswith("{"):
         raise InputError('an event\'s data must be a JSON object, such as {"paid": true}')
-    return data
+    try:
+        return dict(read_json(text))
+    except DocumentError as error:
+        raise InputError(f"cannot use the event's data: {error}") from None
 
 
 class _Screen:
@@ -138,7 +139,8 @@ async def _converse(
             ask_approval=settled_approval(approval),
             look_up=FileLibraries().look_up,
         )
-        call = ChatCall(CallSetup(agent=agent, record=record), services, lambda changed: mask.observe(changed.record))
+        setup = CallSetup(agent=agent, record=record, fallback_number=settings.fallback_number)
+        call = ChatCall(setup, services, lambda changed: mask.observe(changed.record))
         screen.show(call.record, await call.start())
         while not call.ended and (line := screen.read()) is not None:
             try:

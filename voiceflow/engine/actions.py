@@ -2,9 +2,8 @@
 
 import json
 from dataclasses import replace
-from typing import Any
 
-from voiceflow.engine import paths, speaking
+from voiceflow.engine import details, paths, speaking
 from voiceflow.engine.context import Context
 from voiceflow.engine.effects import RunTool
 from voiceflow.engine.failures import give_up
@@ -14,12 +13,8 @@ from voiceflow.engine.requests import ToolRequest
 from voiceflow.engine.scope import reach
 from voiceflow.engine.state import Move, Phase, ToolUse
 from voiceflow.flow.model import Tool
-from voiceflow.flow.spoken import spoken
-from voiceflow.flow.templates import names_in
-from voiceflow.flow.values import normalise
 
 NOTE_CHARACTERS = 4000
-_TEMPLATED = ("url", "headers", "body", "to", "sender", "subject", "message", "number", "summary", "digits", "where")
 TAKES_THE_LINE = ("transfer", "send_digits")
 _SHORT_OF_TIME_S = 15
 _MEANING = {
@@ -41,7 +36,7 @@ def use_step_tool(context: Context) -> Move | None:
     given = {parameter.name: context.value(parameter.name) for parameter in tool.parameters}
     state.step_tool_used = True
     state.next_tools = [
-        ToolUse(name=tool.name, step=state.step, arguments=_checked(context, tool, given), chosen_by="step")
+        ToolUse(name=tool.name, step=state.step, arguments=details.checked(context, tool, given), chosen_by="step")
     ]
     return begin(context)
 
@@ -50,7 +45,7 @@ def use_model_tools(context: Context, requests: tuple[ToolRequest, ...]) -> Move
     state, tools = context.state, context.agent.tool_by_name
     for request in requests:
         if request.name in context.step.tools and request.name in tools:
-            arguments = _checked(context, tools[request.name], request.arguments)
+            arguments = details.checked(context, tools[request.name], request.arguments)
             state.next_tools.append(ToolUse(name=request.name, step=state.step, arguments=arguments, chosen_by="model"))
         else:
             context.problem(f"the model asked for a tool that step {state.step} does not offer")
@@ -58,42 +53,17 @@ def use_model_tools(context: Context, requests: tuple[ToolRequest, ...]) -> Move
     return _next_tool_or_reply(context)
 
 
-def _checked(context: Context, tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
-    today = context.local_time.date()
-    values = {
-        field.name: normalise(field, given[field.name], today)
-        for field in tool.parameters
-        if given.get(field.name) is not None
-    }
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _template_values(context: Context, tool: Tool, use: ToolUse) -> dict[str, Any]:
-    parameters = {parameter.name for parameter in tool.parameters}
-    names = names_in([getattr(tool, part) for part in _TEMPLATED])
-    return {name: use.arguments.get(name) if name in parameters else context.value(name) for name in names}
-
-
-def parameters_of(context: Context, use: ToolUse) -> dict[str, Any]:
-    names = {parameter.name for parameter in tool_of(context, use).parameters}
-    return {name: value for name, value in use.arguments.items() if name in names and value is not None}
-
-
-def _identity(context: Context, tool: Tool, use: ToolUse) -> dict[str, Any]:
-    return _template_values(context, tool, use) | use.arguments
-
-
 def begin(context: Context) -> Move | None:
     """Start on the first of `next_tools`."""
-    use = context.state.next_tools[0]
-    tool = tool_of(context, use)
+    next_tools = context.state.next_tools
+    tool = tool_of(context, next_tools[0])
+    use = next_tools[0] = details.filled_in(context, tool, next_tools[0])
     if missing := [field.name for field in tool.parameters if field.required and field.name not in use.arguments]:
         return finish_unsent(context, "failed", f"{tool.name} was not run: it has no value for {', '.join(missing)}")
     if tool.is_write and tool.type not in TAKES_THE_LINE:
-        identity = _identity(context, tool, use)
         for earlier in context.record.tool_calls:
-            if earlier.name == tool.name and earlier.arguments == identity and earlier.status in ("ok", "unknown"):
-                return _follow(context, context.state.next_tools.pop(0), earlier)
+            if earlier.name == tool.name and earlier.arguments == use.details and earlier.status in ("ok", "unknown"):
+                return _follow(context, next_tools.pop(0), earlier)
     if tool.confirm:
         context.state.unclear_answers = 0
         read_back(context)
@@ -102,20 +72,13 @@ def begin(context: Context) -> Move | None:
 
 
 def read_back(context: Context) -> None:
-    use = context.state.next_tools[0]
+    state, use = context.state, context.state.next_tools[0]
     tool = tool_of(context, use)
-    types = {name: field.type for name, field in context.agent.field_by_name.items()}
-    types |= {parameter.name: parameter.type for parameter in tool.parameters}
-    details = ", ".join(
-        f"{name.rpartition('.')[2].replace('_', ' ')} {spoken(value, types.get(name), context.state.language)}"
-        for name, value in (use.arguments or _template_values(context, tool, use)).items()
-        if value is not None and not name.startswith("_")
-    )
-    if details:
-        context.say(f"{context.phrase('confirm_details')} {details}. {context.phrase('confirm_question')}")
+    if words := details.in_words(context, tool, use):
+        context.say(f"{context.phrase('confirm_details')} {words}. {context.phrase('confirm_question')}")
     else:
         context.say(f"{tool.description.rstrip('.')}. {context.phrase('confirm_plain')}".lstrip(". "))
-    context.state.confirming = True
+    state.confirming, state.unheard_read_back, state.opening_owed = True, state.last_id, False
     context.wait_for(Phase.LISTENING)
 
 
@@ -146,10 +109,8 @@ def send(context: Context) -> None:
     if tool.type not in TAKES_THE_LINE and context.seconds_left < (tool.timeout_seconds or _SHORT_OF_TIME_S):
         tool = tool.model_copy(update={"timeout_seconds": context.seconds_left})
     work_id = context.wait_for(Phase.ACTING)
-    context.state.running_tools[work_id] = replace(
-        use, arguments=_identity(context, tool, use), started_ms=context.now_ms
-    )
-    context.effects.append(RunTool(work_id, tool, use.step, use.arguments, _template_values(context, tool, use)))
+    context.state.running_tools[work_id] = replace(use, started_ms=context.now_ms)
+    context.effects.append(RunTool(work_id, tool, use.step, use.arguments, use.values))
 
 
 def finish_unsent(context: Context, status: ToolStatus, problem: str | None) -> Move | None:
@@ -169,8 +130,7 @@ def tool_ended(context: Context, work_id: int, result: ToolResult) -> Move | Non
         return None
     if tool_of(context, use).type in TAKES_THE_LINE:
         context.state.turn_started_ms = context.now_ms
-    elif context.seconds_left <= 0:
-        context.may_spend("seconds")
+    context.note_if_late()
     return _follow(context, use, entry)
 
 
@@ -185,7 +145,7 @@ def _write_result(context: Context, use: ToolUse, result: ToolResult) -> ToolCal
         status=result.status,
         simulated=result.simulated,
         latency_ms=context.now_ms - use.started_ms,
-        arguments=use.arguments,
+        arguments=use.details,
         result=result.result,
         turn=context.state.total_turns,
     )
@@ -210,7 +170,7 @@ def _follow(context: Context, use: ToolUse, entry: ToolCallEntry, problem: str |
     _keep_result(context, use, entry)
     answer = "" if entry.result is None else f" It answered: {_as_json(entry.result)}"
     context.note(
-        f"The tool {use.name} was used with {_as_json(use.arguments)}. {problem or _MEANING[entry.status]}{answer}"
+        f"The tool {use.name} was used with {_as_json(use.details)}. {problem or _MEANING[entry.status]}{answer}"
     )
     if tool_of(context, use).type == "transfer":
         if entry.status == "ok":
@@ -223,21 +183,23 @@ def _follow(context: Context, use: ToolUse, entry: ToolCallEntry, problem: str |
             context.say(context.phrase("transfer_failed"))
     if use.chosen_by == "model":
         return _next_tool_or_reply(context)
-    if move := paths.outcome_move(context, entry.status, f"The tool {use.name}"):
-        return move
+    move = paths.outcome_move(context, entry.status, f"The tool {use.name}")
     if context.step.type == "action":
-        return give_up(context, f"The tool {use.name} ended {entry.status}, and no path takes that")
-    if entry.status == "ok" and entry.result is None:
+        cause = f"The tool {use.name} ended {entry.status}, and no path takes that"
+        return paths.held_event_move(context) or move or give_up(context, cause)
+    if move:
+        return move
+    if entry.status == "ok" and entry.result is None and not speaking.unanswered_words(context):
         context.wait_for(Phase.WORDS_THEN_STEP_END)
     else:
-        speaking.speak(context)
+        speaking.speak(context, occasion="tool")
     return None
 
 
 def _next_tool_or_reply(context: Context) -> Move | None:
     if context.state.next_tools:
         return begin(context)
-    speaking.speak(context)
+    speaking.speak(context, occasion="tool")
     return None
 
 

@@ -23,6 +23,7 @@ def said(context: Context, turn: CallerSaid) -> Move | None:
         # A remark made while the agent works or talks answers no question, so it moves nothing.
         if state.phase is Phase.APPROVING and not state.speech:
             context.say(context.phrase("still_waiting"))
+        state.opening_owed = state.opening_owed and state.phase is Phase.LISTENING
         return None
     record.inputs.append(InputEntry(kind="say" if words else "dtmf", text=heard, at_ms=context.now_ms))
     context.begin_turn()
@@ -32,10 +33,7 @@ def said(context: Context, turn: CallerSaid) -> Move | None:
     if state.opening_owed:
         state.opening_owed = False
         return moving.open_step(context)
-    if state.stalled and not context.step.waits:
-        return state.stalled
-    state.stalled = None
-    return deciding.after_turn(context, words)
+    return state.stalled or deciding.after_turn(context, words)
 
 
 def _follow_language(context: Context, heard: str | None, words: str) -> None:

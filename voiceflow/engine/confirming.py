@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from voiceflow.engine import actions
+from voiceflow.engine import actions, details
 from voiceflow.engine.context import Context
 from voiceflow.engine.requests import Option
 from voiceflow.engine.state import Move
@@ -14,8 +14,13 @@ SURE = 0.8
 """A write goes ahead on a model's word only at this confidence."""
 
 
-def parameters(context: Context) -> tuple[CollectedField, ...]:
-    return actions.tool_of(context, context.state.next_tools[0]).parameters
+def fields(context: Context) -> tuple[CollectedField, ...]:
+    """What the caller can correct: the tool's parameters, and the collected values in its templates."""
+    use, declared = context.state.next_tools[0], context.agent.field_by_name
+    collected = {
+        name: declared[name] for name in use.details if name in declared and name in context.record.collected_fields
+    }
+    return tuple((collected | {field.name: field for field in actions.tool_of(context, use).parameters}).values())
 
 
 def options(context: Context) -> tuple[Option, ...]:
@@ -23,29 +28,40 @@ def options(context: Context) -> tuple[Option, ...]:
         Option(YES, "The caller agrees that the details are right, with no change"),
         Option(NO, "The caller says no, and does not want to go ahead"),
     )
-    changeable = tuple(parameter.model_copy(update={"required": False}) for parameter in parameters(context))
+    changeable = tuple(field.model_copy(update={"required": False}) for field in fields(context))
     correction = Option(CORRECTION, "The caller changes or corrects a detail", collect=changeable)
     return (*answers, correction) if changeable else answers
 
 
-def settle(context: Context, *, agreed: bool) -> Move | None:
+def settle(context: Context, stay: Move, *, agreed: bool) -> Move | None:
+    state = context.state
+    if agreed and state.unheard_read_back:
+        return _ask_again(context, stay, "The caller agreed before the details had been heard")
+    # A step's own tool has its outcome for an entry.
+    if state.next_tools[0].chosen_by == "model":
+        context.write_decision(stay)
     return actions.go_ahead(context) if agreed else actions.finish_unsent(context, "declined", None)
+
+
+def _ask_again(context: Context, stay: Move, reasoning: str) -> Move | None:
+    context.write_decision(replace(stay, reasoning=reasoning, decision_id=None))
+    actions.read_back(context)
+    return None
 
 
 def answered(context: Context, choice: str, values: dict[str, Any], stay: Move) -> Move | None:
     state = context.state
     use = state.next_tools[0]
-    changes = {name: value for name, value in values.items() if use.arguments.get(name) != value}
+    changes = {name: value for name, value in values.items() if use.details.get(name) != value}
     if changes and choice != NO:
         context.write_decision(replace(stay, reasoning=f"The caller corrected {', '.join(changes)}", decision_id=None))
         context.record.collected_fields.update(changes)
-        state.next_tools[0] = replace(use, arguments=use.arguments | changes)
+        arguments = details.checked(context, actions.tool_of(context, use), use.arguments | changes)
+        state.next_tools[0] = replace(use, arguments=arguments)
         return actions.begin(context)
     if choice == YES and stay.confidence >= SURE:
-        return settle(context, agreed=True)
+        return settle(context, stay, agreed=True)
     if choice == NO or state.unclear_answers:
-        return settle(context, agreed=False)
+        return settle(context, stay, agreed=False)
     state.unclear_answers += 1
-    context.write_decision(replace(stay, reasoning="The answer to the read-back was unclear", decision_id=None))
-    actions.read_back(context)
-    return None
+    return _ask_again(context, stay, "The answer to the read-back was unclear")

@@ -14,6 +14,7 @@ from voiceflow.flow.spoken import spoken
 from voiceflow.flow.templates import render
 
 HISTORY_MESSAGES = 50
+_BUILT_IN_TYPES = {"_from": "phone", "_to": "phone", "_date": "date"}
 _HOLE = "\0"
 _AROUND_HOLE = re.compile(r"[ ,]*\0(?:[ ,]*\0)*(?=[.,!?;:]|$)|\0 ?")
 
@@ -47,16 +48,26 @@ class Context(Scope):
 
     def text_of(self, line: Line) -> str:
         text = render(in_language(line, self.state.language, self.agent.languages[0]), self._spoken_value)
-        return _AROUND_HOLE.sub("", text).strip() if _HOLE in text else text.strip()
+        return _AROUND_HOLE.sub("", text).lstrip(", ").strip() if _HOLE in text else text.strip()
 
     def _spoken_value(self, name: str) -> str:
         value = self.value(name)
         if value is None:
             self.problem(f"{{{name}}} had no value in step {self.state.step}, so it was left out")
             return _HOLE
+        return self.aloud(name, value)
+
+    def aloud(self, name: str, value: object, value_type: str | None = None) -> str:
         declared = self.agent.field_by_name.get(name)
-        value_type = declared.type if declared else {"_from": "phone", "_to": "phone", "_date": "date"}.get(name)
-        return spoken(value, value_type, self.state.language)
+        value_type = value_type or (declared.type if declared else _BUILT_IN_TYPES.get(name))
+        # Masking looks for a sensitive date in its whole form.
+        shortens = value_type == "date" and declared and not self._is_sensitive(name)
+        return spoken(value, value_type, self.state.language, today=self.local_time.date() if shortens else None)
+
+    def _is_sensitive(self, name: str) -> bool:
+        agent = self.agent
+        lists = (*(path.collect for path in agent.all_paths), *(tool.parameters for tool in agent.tools))
+        return any(field.sensitive and field.name == name for fields in lists for field in fields)
 
     def phrase(self, name: Phrase) -> str:
         return phrases(self.state.language)[name]
@@ -140,5 +151,13 @@ class Context(Scope):
         elif self.state.spent.get(key, 0) < getattr(limits, limit):
             self.state.spent[key] = self.state.spent.get(key, 0) + 1
             return True
-        self.problem(f"turn {self.state.total_turns} stopped at its limit: {limit} is {getattr(limits, limit):g}")
+        self._note_limit(limit)
         return False
+
+    def note_if_late(self) -> None:
+        if self.seconds_left <= 0:
+            self._note_limit("seconds")
+
+    def _note_limit(self, limit: str) -> None:
+        most = getattr(self.agent.call.limits, limit)
+        self.problem(f"turn {self.state.total_turns} stopped at its limit: {limit} is {most:g}")

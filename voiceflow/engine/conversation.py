@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from voiceflow.engine import actions, caller, deciding, failures, inputs, moving, paths, speaking
 from voiceflow.engine.context import Context
 from voiceflow.engine.copying import copy_containers
-from voiceflow.engine.effects import Effect, HangUp, RunTool
+from voiceflow.engine.effects import Effect, HangUp, RunTool, Say
 from voiceflow.engine.record import ApprovalEntry, CallRecord, InputEntry
 from voiceflow.engine.requests import Decision
 from voiceflow.engine.scope import Workspace
@@ -92,6 +92,17 @@ class Conversation:
         fork._context = replace(context, record=context.record.copy(), state=copy_containers(context.state), effects=[])
         return fork
 
+    def needs_only_lines(self, happened: inputs.Input, now_ms: int) -> bool:
+        """Whether fixed lines and rules alone would answer this."""
+        fork, waiting = self.fork(), [happened]
+        while waiting:
+            for effect in fork.handle(waiting.pop(0), now_ms):
+                if isinstance(effect, Say):
+                    waiting.append(inputs.Played(effect.id, effect.text))
+                elif not isinstance(effect, HangUp):
+                    return False
+        return True
+
     def go_back_to(self, fork: Self) -> None:
         """Undo all since `fork` was made. IDs go on counting, so the undone work stays stale."""
         fork.state.last_id = self.state.last_id
@@ -144,6 +155,7 @@ def _react(context: Context, happened: inputs.Input) -> Move | None:
                 return deciding.decided(context, decision)
             deciding.reasoning_arrived(context, work_id, decision)
         case inputs.ModelFailed(work_id, cause) if context.awaits(work_id, Phase.DECIDING):
+            context.note_if_late()
             return deciding.decision_failed(context, cause)
         case inputs.ModelFailed(work_id, cause) if context.awaits(work_id, Phase.REPLYING):
             return _reply_failed(context, work_id, cause)
@@ -211,7 +223,7 @@ def _resume(context: Context) -> Move | None:
         context.say(context.phrase("back_again"), whole=True)
     if use := state.running_tools.pop(state.work_id, None):
         # The runner's ledger knows whether this write was sent, and answers for it instead of sending it again.
-        state.next_tools.insert(0, replace(use, arguments=actions.parameters_of(context, use)))
+        state.next_tools.insert(0, use)
         context.wait_for(Phase.WORDS_THEN_TOOL)
     elif state.confirming:
         actions.read_back(context)
@@ -250,9 +262,15 @@ def _played(context: Context, speech_id: int, heard: str, *, interrupted: bool) 
 
 def _reply_failed(context: Context, reply_id: int, cause: str) -> Move | None:
     context.problem(f"the reply in turn {context.state.total_turns} failed: {cause}")
-    if not speaking.has_stand_by(context) and failures.count_failure(context):
+    context.note_if_late()
+    # Its speech ends short, which must not be taken for the caller interrupting what follows.
+    context.state.stopped_before = max(context.state.stopped_before, reply_id)
+    if speaking.has_stand_by(context) or context.step.closes:
+        speaking.stand_by(context)
+    elif failures.count_failure(context):
         return failures.give_up(context, f"The reply failed: {cause} (the third failure in a row)")
-    speaking.stand_by(context)
+    else:
+        failures.apologise(context)
     return None
 
 

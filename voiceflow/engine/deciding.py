@@ -39,11 +39,14 @@ def after_turn(context: Context, words: str) -> Move | None:
     if state.rule_move and not (words and _ai_paths(context)):
         return state.rule_move
     if state.confirming and not state.rule_move and (agreed := yes_or_no(words, state.language)) is not None:
-        return confirming.settle(context, agreed=agreed)
+        reasoning = f"The caller said {'yes' if agreed else 'no'} to the read-back"
+        return confirming.settle(context, Move(to=state.step, decided_by="stay", reasoning=reasoning), agreed=agreed)
     if state.confirming or _ai_paths(context):
         return _ask(context)
-    stay = Move(to=state.step, decided_by="stay", reasoning="No rule holds, and the step has no other path to take")
-    return paths.always_move(context, _paths(context)) or _stay(context, stay)
+    if move := paths.always_move(context, _paths(context)):
+        return move
+    reasoning = f"The step has no path to take{paths.unmet_rules(context, _paths(context))}"
+    return _stay(context, Move(to=state.step, decided_by="stay", reasoning=reasoning))
 
 
 def at_branch(context: Context) -> Move | None:
@@ -132,10 +135,13 @@ def _checked_values(
 
 
 def _keep_parts(context: Context, given: dict[str, Any]) -> None:
-    """Keep part of an answer from a stay. It replaces nothing: "are you open Friday?" changes no booking."""
+    """Keep part of an answer from a stay. A question replaces nothing: "are you open Friday?" changes no booking."""
+    collected = context.record.collected_fields
     asked = tuple(field for entry in paths.own_paths(context) for field in entry.path.collect)
+    words = next((entry.text for entry in reversed(context.record.transcript) if entry.role == "caller"), "")
     for name, value in _checked_values(context, asked, given)[0].items():
-        context.record.collected_fields.setdefault(name, value)
+        if collected.get(name) is None or not speaking.is_question(words):
+            collected[name] = value
 
 
 def decided(context: Context, decision: Decision, *, supposed: bool = False) -> Move | None:
@@ -159,8 +165,9 @@ def decided(context: Context, decision: Decision, *, supposed: bool = False) -> 
     if entry is None and _weighs_read_back(context):
         # A yes that comes with another value is a correction.
         given = decision.values if chosen else {}
-        values = _checked_values(context, confirming.parameters(context), given)[0]
-        return confirming.answered(context, decision.choice, values, stay)
+        values, failed = _checked_values(context, confirming.fields(context), given)
+        unclear = failed and decision.choice == confirming.YES
+        return confirming.answered(context, STAY if unclear else decision.choice, values, stay)
     if entry and decision.confidence < context.step.min_confidence:
         unsure = f"{decision.choice} was chosen below the step's least confidence of {context.step.min_confidence:g}"
         return state.rule_move or _cannot_move(context, replace(stay, reasoning=unsure, decision_id=None))
@@ -177,7 +184,7 @@ def decided(context: Context, decision: Decision, *, supposed: bool = False) -> 
     lacking = [
         field
         for field in entry.path.collect
-        if field.required and (field.name in failed or field.name not in collected)
+        if field.required and (field.name in failed or collected.get(field.name) is None)
     ]
     if lacking and not supposed:
         waits = f"{decision.choice} was chosen, and waits for a valid {', '.join(field.name for field in lacking)}"
@@ -198,7 +205,7 @@ def _cannot_move(context: Context, stay: Move, advice: str = "") -> Move | None:
 
 def _stay(context: Context, stay: Move, advice: str = "") -> Move | None:
     context.write_decision(stay)
-    speaking.speak(context, staying=True, advice=advice)
+    speaking.speak(context, occasion="stay", advice=advice)
     return None
 
 

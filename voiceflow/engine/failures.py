@@ -27,7 +27,8 @@ def give_up(context: Context, cause: str) -> Move | None:
     if failure_step and failure_step != state.step and "gave_up" not in state.spent:
         state.failures, state.spent = 0, {"gave_up": 1}
         return Move(to=failure_step, decided_by="error", reasoning=cause, confidence=0)
-    if context.workspace.fallback_number and context.record.channel == "phone":
+    # Only a phone call can be put through, and a test shows what one would do.
+    if context.workspace.fallback_number and (context.record.channel == "phone" or context.record.test):
         state.end_reason = "failure"
         context.say(context.phrase("connecting"))
         state.next_tools = [ToolUse(name=FALLBACK_TOOL, step=state.step, arguments={}, chosen_by="failure")]

@@ -41,7 +41,7 @@ def _take(context: Context, move: Move) -> Move | None:
     passed = step.type == "branch" or (step.skip_if_answered and step.id not in context.record.step_path)
     if not passed and not context.may_spend("moves"):
         state.stalled = move
-        if context.step.type not in ("reply", "line"):
+        if context.step.waits or context.step.type not in ("reply", "line"):
             context.say(context.phrase("trouble"))
         context.wait_for(Phase.LISTENING)
         return None

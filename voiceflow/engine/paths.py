@@ -1,6 +1,7 @@
 """Which paths are open, and which of them a rule, an event or an outcome takes."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from voiceflow.engine.context import Context
@@ -9,6 +10,7 @@ from voiceflow.flow.model import BACK, Path
 from voiceflow.flow.rules import precedence
 
 ANYWHERE = "*"
+_RULES_SHOWN = 5
 
 
 class OpenPath(NamedTuple):
@@ -35,7 +37,7 @@ def open_paths(context: Context) -> list[OpenPath]:
     return own_paths(context) + [
         entry
         for entry in _anywhere_paths(context)
-        if entry.path.to != state.step and entry.label not in state.fired_rules
+        if target(context, entry.path) != state.step and entry.label not in state.fired_rules
     ]
 
 
@@ -60,9 +62,16 @@ def rule_move(context: Context, paths: Iterable[OpenPath]) -> Move | None:
     return None
 
 
-def always_move(context: Context, paths: Iterable[OpenPath], because: str = "No other path was taken") -> Move | None:
+def unmet_rules(context: Context, paths: list[OpenPath]) -> str:
+    """The end of a reasoning: the first comparisons that kept rule paths from being taken."""
+    weighed = (context.weigh(rule) for _, path in of_type(paths, "rule") for rule in path.rules)
+    unmet = "; ".join(islice((reason for held, reason in weighed if not held), _RULES_SHOWN))
+    return unmet and f". Did not hold: {unmet}"
+
+
+def always_move(context: Context, paths: list[OpenPath], because: str = "No other path was taken") -> Move | None:
     for label, path in of_type(paths, "always"):
-        reasoning = f"{because}, so the Always path was followed"
+        reasoning = f"{because}, so the Always path was followed{unmet_rules(context, paths)}"
         return Move(to=target(context, path), decided_by="always", reasoning=reasoning, path=label)
     return None
 
@@ -97,7 +106,7 @@ def held_event_move(context: Context) -> Move | None:
 
 
 def answered_move(context: Context) -> Move | None:
-    known = context.record.collected_fields
+    known = {name for name, value in context.record.collected_fields.items() if value is not None}
     for label, path in of_type(own_paths(context), "ai"):
         given = [field.name for field in path.collect if field.name in known]
         if given and all(field.name in known for field in path.collect if field.required):

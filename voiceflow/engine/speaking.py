@@ -8,8 +8,11 @@ from voiceflow.engine.context import Context
 from voiceflow.engine.effects import Reply
 from voiceflow.engine.record import Passage, TranscriptEntry
 from voiceflow.engine.requests import ReplyRequest
-from voiceflow.engine.state import Phase, Utterance
+from voiceflow.engine.state import Occasion, Phase, Utterance
+from voiceflow.flow.yes_no import yes_or_no
 
+_WORDS_IN_A_REQUEST = 4
+"""A shorter statement is a greeting or thanks as often as not."""
 _QUESTION = re.compile(
     r"[?？]\s*$|^\W*(?:(?:and|but|so|also|sorry|wait|oh|um|uh)\W+)*"
     r"(?:what|when|where|which|who|why|how|(?:do|does|can|could|is|are|will) (?:you|i|it|there|we|the|my))\b",
@@ -21,13 +24,13 @@ def is_question(text: str) -> bool:
     return bool(_QUESTION.search(text))
 
 
-def speak(context: Context, *, staying: bool = False, advice: str = "") -> None:
+def speak(context: Context, *, occasion: Occasion = "opening", advice: str = "") -> None:
     """Say the step's words. `advice` tells a reply what else this turn needs."""
     step = context.step
-    context.state.staying = staying
+    context.state.occasion = occasion
     if step.type == "reply":
         _ask_for_reply(context, f"{context.text_of(step.instructions)}\n{advice}".strip())
-    elif staying and (step.on_stay == "reply" or step.closes):
+    elif occasion == "stay" and (step.on_stay == "reply" or step.closes):
         answer_first = f"Answer what the caller just said, briefly. Then say this again: {_line(context)}"
         _ask_for_reply(context, f"{context.text_of(step.instructions)}\n{answer_first}\n{advice}".strip())
     else:
@@ -79,9 +82,14 @@ def answer_without_model(context: Context, sources: tuple[Passage, ...]) -> None
     """Quote the passage that fits a side question, since nothing else here can answer it truthfully."""
     if not has_stand_by(context):
         context.problem(f"step {context.state.step} has no stand-by line, and no reply model is connected")
-    if sources and (_asked_a_question(context) or (context.state.staying and _latest_caller_words(context))):
+    words, occasion = unanswered_words(context), context.state.occasion
+    if occasion == "tool" and not words:
+        # The line was said just before the tool ran.
+        context.wait_for(Phase.WORDS_THEN_STEP_END)
+        return
+    if sources and (is_question(words) or (occasion == "stay" and words)):
         context.say(sources[0].text, sources=sources[:1])
-    elif context.state.staying and _lacks_knowledge(context, sources):
+    elif occasion == "stay" and _lacks_knowledge(context, sources):
         context.say(context.phrase("dont_know"), too_little_knowledge=True)
     stand_by(context)
 
@@ -95,23 +103,31 @@ def reply_written(context: Context, reply_id: int, text: str, sources: tuple[Pas
         del speech[reply_id]
 
 
-def _latest_caller_words(context: Context) -> str:
+def unanswered_words(context: Context) -> str:
     """The caller's words, if they are what is being answered."""
     transcript = context.record.transcript
     return transcript[-1].text if transcript and transcript[-1].role == "caller" else ""
 
 
-def _asked_a_question(context: Context) -> bool:
-    return is_question(_latest_caller_words(context))
-
-
 def _lacks_knowledge(context: Context, sources: tuple[Passage, ...]) -> bool:
-    return bool(context.step.knowledge or context.agent.knowledge) and not sources and _asked_a_question(context)
+    step, words = context.step, unanswered_words(context)
+    if sources or not (step.knowledge or context.agent.knowledge):
+        return False
+    # To a reply that asks for no value, "I was charged twice" is a question too.
+    there_to_answer = (
+        step.type == "reply" and context.state.occasion == "stay" and not any(path.collect for path in step.paths)
+    )
+    is_request = len(words.split()) >= _WORDS_IN_A_REQUEST and yes_or_no(words, context.state.language) is None
+    return is_question(words) or (there_to_answer and is_request)
 
 
 def write_heard(context: Context, speech_id: int, heard: str, *, interrupted: bool) -> bool:
     """Put what was played in the transcript. False if this speech was already accounted for."""
     utterance = context.state.speech.pop(speech_id, None)
+    if utterance and speech_id == context.state.unheard_read_back:
+        unplayed = len(utterance.text) - len(heard) if interrupted else 0
+        if unplayed <= len(context.phrase("confirm_question")) + 1:
+            context.state.unheard_read_back = None
     if utterance and heard:
         entry = TranscriptEntry(
             role="agent",

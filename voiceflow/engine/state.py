@@ -6,6 +6,9 @@ from typing import Any, Literal
 
 from voiceflow.engine.record import DecidedBy, Passage
 
+Occasion = Literal["opening", "stay", "tool"]
+"""Why a step speaks: it opens or repeats itself, the caller's turn left it in place, or its tool has ended."""
+
 
 class Phase(StrEnum):
     """What the conversation waits for. A phase that follows speech takes effect once all of it has played."""
@@ -51,6 +54,10 @@ class ToolUse:
     step: str
     arguments: dict[str, Any]
     chosen_by: Literal["step", "model", "failure"]
+    values: dict[str, Any] = field(default_factory=dict)
+    """Of every name in the tool's templates."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """The arguments and values that tell this use from another: they are recorded, and read back."""
     started_ms: int = 0
 
 
@@ -65,7 +72,7 @@ class State:
     last_id: int = 0
     speech: dict[int, Utterance] = field(default_factory=dict)
     stopped_before: int = 0
-    """Speech up to this ID was stopped by the conversation, not by the caller."""
+    """Speech up to this ID was stopped by the conversation or a failure, not by the caller."""
     notes: list[tuple[int, str]] = field(default_factory=list)
     """What the model should know besides the words, each with its place in the transcript."""
 
@@ -84,17 +91,19 @@ class State:
     opening_owed: bool = False
     """An event moved the call while the caller spoke, so the step has yet to say its words."""
     stalled: Move | None = None
-    """A move that a limit stopped, on a step that cannot wait for the caller."""
+    """A move that a limit stopped. The next turn makes it."""
     rule_move: Move | None = None
     """The rule that holds while `urgent` paths are weighed."""
     reasoning_due: dict[int, int] = field(default_factory=dict)
     """Decisions that were acted on early: the ID, and the index of its entry."""
-    staying: bool = False
+    occasion: Occasion = "opening"
 
     step_tool_used: bool = False
     next_tools: list[ToolUse] = field(default_factory=list)
     confirming: bool = False
     """The first of `next_tools` has been read back, and waits for a yes."""
+    unheard_read_back: int | None = None
+    """The ID of the read-back's speech, until its details have played."""
     unclear_answers: int = 0
     running_tools: dict[int, ToolUse] = field(default_factory=dict)
 

@@ -22,9 +22,11 @@ _AT_DOT = {
     "pt": ("arroba", "ponto"),
     "nl": ("apenstaartje", "punt"),
 }
+_COMING_DAYS = 183
 
 
-def spoken(value: object, field_type: str | None, language: str) -> str:
+def spoken(value: object, field_type: str | None, language: str, *, today: date | None = None) -> str:
+    """With `today`, a date in the coming half year is said without its year."""
     code = language[:2].lower()
     if value is None:
         return ""
@@ -41,7 +43,7 @@ def spoken(value: object, field_type: str | None, language: str) -> str:
     text = str(value)
     with suppress(ValueError):
         if field_type == "date":
-            return _date(date.fromisoformat(text), language)
+            return _date(date.fromisoformat(text), language, today)
         if field_type == "time":
             return _time(time.fromisoformat(text), language)
     if field_type == "phone":
@@ -61,10 +63,13 @@ def _locale(language: str) -> Any:
         return Locale("en")
 
 
-def _date(day: date, language: str) -> str:
+def _date(day: date, language: str, today: date | None) -> str:
     from babel.dates import format_date
 
-    return format_date(day, "full", locale=_locale(language))
+    locale, pattern = _locale(language), "full"
+    if today and 0 <= (day - today).days <= _COMING_DAYS and (short := locale.datetime_skeletons.get("MMMMEd")):
+        pattern = re.sub(r"\bE\b|(?<=日)E", "EEEE", short.pattern)
+    return format_date(day, pattern, locale=locale)
 
 
 def _time(moment: time, language: str) -> str:
