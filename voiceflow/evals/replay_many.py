@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from pydantic import Field
 
 from voiceflow.engine.record import CallRecord
+from voiceflow.evals.differences import Difference
 from voiceflow.evals.pacing import side_by_side
-from voiceflow.evals.replay import Difference, Replay, replay
+from voiceflow.evals.replay import Replay, replay
 from voiceflow.evals.results import Report
 from voiceflow.evals.stage import Stage
 from voiceflow.flow.model import Agent, ModelChoice
