@@ -13,7 +13,7 @@ SERIOUS_FINDINGS = """async (runOnly) => {
         .filter(({impact}) => impact === "serious" || impact === "critical")
         .flatMap(({id, nodes}) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`));
 }"""
-SCROLLS_SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("main, .scroller, .side-body, .box")]
+SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("html, main, .scroller, .side-body, .box")]
     .some((part) => part.scrollWidth > part.clientWidth && !part.querySelector(".react-flow"))"""
 
 

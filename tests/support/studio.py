@@ -19,7 +19,7 @@ async def chromium(*flags):
         missing("the studio's build")
     expect.set_options(timeout=WAIT_MS)
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=program, args=flags)
+        yield await playwright.chromium.launch(executable_path=program, args=["--disable-gpu", *flags])
 
 
 async def add_user(server, role):

@@ -30,17 +30,19 @@ function linksOf(agent: Agent): Links {
 function layOutPart(links: Links, inFull: boolean): [string, Position][] {
   const graph = new Graph();
   graph.setGraph({ nodesep: GAP.x, ranksep: GAP.y, ranker: inFull ? "network-simplex" : "tight-tree" });
-  for (const id of links.keys()) graph.setNode(id, { ...CARD });
+  // Dagre keeps names in plain objects, where a step called `constructor` would not be safe.
+  const key = (id: string) => `step ${id}`;
+  for (const id of links.keys()) graph.setNode(key(id), { ...CARD });
   const reached = new Set<string>();
   for (const [id, targets] of links) {
     reached.add(id);
     for (const to of targets) {
-      if (links.has(to) && to !== id && (inFull || !reached.has(to))) graph.setEdge(id, to, {});
+      if (links.has(to) && to !== id && (inFull || !reached.has(to))) graph.setEdge(key(id), key(to), {});
       reached.add(to);
     }
   }
   layout(graph);
-  return [...links.keys()].map((id) => [id, { x: graph.node(id).x - CARD.width / 2, y: graph.node(id).y }]);
+  return [...links.keys()].map((id) => [id, { x: graph.node(key(id)).x - CARD.width / 2, y: graph.node(key(id)).y }]);
 }
 
 /** A flow that has no positions is laid out afresh when its paths change. This pins its cards where they stood. */

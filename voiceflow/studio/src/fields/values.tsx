@@ -37,7 +37,7 @@ export function JsonField({ slot, ...rest }: FieldProps<unknown>) {
   );
 }
 
-/** One value of a declared type. With no type, what reads as JSON (7, true) is kept as such, and the rest as text. */
+/** One value of a declared type. With no type, what JSON spells just so (7, true) is kept as such, and the rest as text. */
 export function ValueField({ slot, type, ...rest }: FieldProps<unknown> & { type?: string }) {
   const [typed, setTyped] = useState<string>();
   const { value } = slot;
@@ -55,7 +55,8 @@ export function ValueField({ slot, type, ...rest }: FieldProps<unknown> & { type
       onChange={({ target: { value: text } }) => {
         setTyped(text);
         const literal = type === undefined || type === "number" ? parsed(text) : undefined;
-        slot.set(literal ? literal.value : text || undefined);
+        const exact = type === "number" || (literal?.value != null && JSON.stringify(literal.value) === text.trim());
+        slot.set(literal && exact ? literal.value : text || undefined);
       }}
     />
   );

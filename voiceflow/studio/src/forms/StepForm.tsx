@@ -69,6 +69,7 @@ function Content({ slot }: { slot: Slot<Step> }) {
           {(toolNames.length > 0 || step.tools) && (
             <MultiSelect
               label="Tools that the AI may use"
+              placeholder={step.tools?.length ? "" : "None"}
               data={[...new Set(toolNames)]}
               readOnly={slot.readOnly}
               value={step.tools ?? []}

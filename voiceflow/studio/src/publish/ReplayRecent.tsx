@@ -53,7 +53,7 @@ export function ReplayRecent({ id }: { id: string }) {
   if (!mayReplay) return null;
   const report = replay.data;
   const price = paid
-    ? `It makes about ${counted(model_requests ?? 0, "model request")}, for ${cost == null ? "a price that is not known" : `about ${dollars(cost)}`}.`
+    ? `It makes about ${counted(model_requests ?? 0, "model request")}, for ${cost == null ? "a price that is not known" : dollars(cost)}.`
     : "It costs nothing.";
   return (
     <Section

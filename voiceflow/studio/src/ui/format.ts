@@ -13,7 +13,8 @@ export const milliseconds = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` 
 
 export const percent = (share: number) => `${Math.round(share * 100)}%`;
 
-export const dollars = (amount: number) => `$${amount.toFixed(amount > 0 && amount < 1 ? 4 : 2)}`;
+export const dollars = (amount: number) =>
+  amount > 0 && amount < 0.0001 ? "under $0.0001" : `$${amount.toFixed(amount > 0 && amount < 1 ? 4 : 2)}`;
 
 export const asSentence = (text: string) =>
   text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
