@@ -131,7 +131,7 @@ def test_a_yes_to_a_replys_own_tool_is_answered_even_if_the_tool_has_nothing_to_
     talk.reply("I can book that.")
     talk.say("yes")
     talk.tool()
-    assert isinstance(talk.asked, Reply)
+    assert (type(talk.asked), talk.moves) == (Reply, [("stay", "a")])
 
 
 def test_the_answer_to_a_read_back_that_the_model_began_is_a_recorded_stay():
@@ -238,3 +238,17 @@ def test_a_day_in_the_coming_months_is_said_without_its_year(field, day, said):
 
 def test_a_missing_value_at_the_start_leaves_no_comma():
     assert Talk(line("a", say="{name}, your order is ready.")).opening == ["your order is ready."]
+
+
+def test_a_list_or_a_boolean_fills_a_text_parameter():
+    tool, sent = POST | {"parameters": [{"name": "items"}, {"name": "gift"}]}, {"items": ["tea"], "gift": True}
+    talk = Talk(action("act", always("a")), line("a"), tools=[tool], record={"variables": sent})
+    assert talk.asked.arguments == {"items": '["tea"]', "gift": "true"}
+
+
+def test_a_line_that_answers_a_side_question_runs_no_tools():
+    talk = Talk(line("a", on_stay="reply", tools=["book"]), tools=[POST])
+    talk.say("what?")
+    assert talk.asked.request.tools == ()
+    talk.reply("", ToolRequest("book", {}))
+    assert talk.tools_run == []

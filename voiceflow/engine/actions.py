@@ -42,9 +42,9 @@ def use_step_tool(context: Context) -> Move | None:
 
 
 def use_model_tools(context: Context, requests: tuple[ToolRequest, ...]) -> Move | None:
-    state, tools = context.state, context.agent.tool_by_name
+    state, tools = context.state, context.model_tools
     for request in requests:
-        if request.name in context.step.tools and request.name in tools:
+        if request.name in tools:
             arguments = details.checked(context, tools[request.name], request.arguments)
             state.next_tools.append(ToolUse(name=request.name, step=state.step, arguments=arguments, chosen_by="model"))
         else:

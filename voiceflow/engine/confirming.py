@@ -37,8 +37,8 @@ def settle(context: Context, stay: Move, *, agreed: bool) -> Move | None:
     state = context.state
     if agreed and state.unheard_read_back:
         return _ask_again(context, stay, "The caller agreed before the details had been heard")
-    # A step's own tool has its outcome for an entry.
-    if state.next_tools[0].chosen_by == "model":
+    # An action always moves on by its outcome, and that is the turn's entry.
+    if context.step.type == "reply":
         context.write_decision(stay)
     return actions.go_ahead(context) if agreed else actions.finish_unsent(context, "declined", None)
 

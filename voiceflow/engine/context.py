@@ -9,7 +9,7 @@ from voiceflow.engine.record import DecisionEntry, Passage
 from voiceflow.engine.requests import Message
 from voiceflow.engine.scope import Scope
 from voiceflow.engine.state import Move, Phase, Utterance
-from voiceflow.flow.model import Line, Step, in_language
+from voiceflow.flow.model import Line, Step, Tool, in_language
 from voiceflow.flow.spoken import spoken
 from voiceflow.flow.templates import render
 
@@ -26,6 +26,12 @@ class Context(Scope):
     @property
     def step(self) -> Step:
         return self.agent.step_by_id[self.state.step]
+
+    @property
+    def model_tools(self) -> dict[str, Tool]:
+        """Those that the reply model may call here."""
+        names, tools = self.step.tools if self.step.type == "reply" else (), self.agent.tool_by_name
+        return {name: tools[name] for name in names if name in tools}
 
     @property
     def words_to_interrupt(self) -> int:

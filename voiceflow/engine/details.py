@@ -1,11 +1,12 @@
 """The values that a tool is given: its parameters, and the names in its templates."""
 
+import json
 from dataclasses import replace
 from typing import Any
 
 from voiceflow.engine.context import Context
 from voiceflow.engine.state import ToolUse
-from voiceflow.flow.model import Tool
+from voiceflow.flow.model import CollectedField, Tool
 from voiceflow.flow.templates import names_in
 from voiceflow.flow.values import normalise
 
@@ -15,11 +16,17 @@ _CONTENT = ("body", "to", "sender", "subject", "message", "number", "summary", "
 def checked(context: Context, tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
     today = context.local_time.date()
     values = {
-        field.name: normalise(field, given[field.name], today)
+        field.name: normalise(field, _as_text(field, given[field.name]), today)
         for field in tool.parameters
         if given.get(field.name) is not None
     }
     return {name: value for name, value in values.items() if value is not None}
+
+
+def _as_text(field: CollectedField, value: Any) -> Any:
+    """A list, a mapping or a boolean fills a text parameter as it would a template."""
+    is_json = field.type == "text" and isinstance(value, bool | list | dict)
+    return json.dumps(value, ensure_ascii=False) if is_json else value
 
 
 def filled_in(context: Context, tool: Tool, use: ToolUse) -> ToolUse:

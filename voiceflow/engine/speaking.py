@@ -57,7 +57,7 @@ def _ask_for_reply(context: Context, instructions: str) -> None:
         today=context.local_time.date(),
         known=dict(context.record.collected_fields),
         language=state.language,
-        tools=tuple(agent.tool_by_name[name] for name in step.tools if name in agent.tool_by_name),
+        tools=tuple(context.model_tools.values()),
         knowledge=step.knowledge or agent.knowledge,
         model=agent.model_for(step, "reply"),
     )
