@@ -31,6 +31,12 @@ class Detector(Protocol):
     @property
     def level(self) -> float: ...
 
+    @property
+    def fading(self) -> bool: ...
+
+    @property
+    def quiet(self) -> bool: ...
+
     def feed(self, audio: bytes) -> VoiceStarted | VoicePaused | None: ...
 
 
@@ -43,6 +49,9 @@ class Ear(Protocol):
     def send(self, audio: bytes) -> None: ...
 
     def voice_started(self, audio_ms: int) -> None: ...
+
+    def voice_fading(self) -> None:
+        """A pause may have begun, so hold no audio back."""
 
     def voice_paused(self, audio_ms: int) -> None:
         """Settle the words so far, now."""
@@ -97,6 +106,8 @@ class Floor:
         change = self._detector.feed(audio)
         if change:
             self._voice_changed(change, now_ms)
+        elif self.turn and self._detector.fading:
+            self._ear.voice_fading()
         if self.turn and self.turn.voiced and not self._loud and self._detector.level > self._loud_db:
             self._turned_loud(self.turn, now_ms)
             return True
@@ -150,6 +161,10 @@ class Floor:
     def _is_echo(self, turn: Turn) -> bool:
         faint_overlap = self._overlap is not None and self._overlap.could_be_echo and not self._loud
         return faint_overlap and is_echo(turn.transcript.text, self.playout.last_text)
+
+    @property
+    def quiet(self) -> bool:
+        return self.turn is None and self._detector.quiet
 
     @property
     def caller_speaking(self) -> bool:

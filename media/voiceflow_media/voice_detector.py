@@ -80,6 +80,16 @@ class VoiceDetector:
         """How loud the present or last utterance is, in dBFS. -100 before the first."""
         return 10 * math.log10(self._speech_power)
 
+    @property
+    def fading(self) -> bool:
+        """The last frame was the first quiet one after voice: a pause may have begun."""
+        return self._in_voice and self._run == 1
+
+    @property
+    def quiet(self) -> bool:
+        """Nothing has been heard that could be the start of a voice."""
+        return not (self._in_voice or self._run)
+
     def feed(self, audio: bytes) -> VoiceStarted | VoicePaused | None:
         """If a long chunk holds a whole utterance, its pause is reported with the next chunk."""
         audio = self._part_frame + audio

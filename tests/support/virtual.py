@@ -136,6 +136,9 @@ class Listener:
     def voice_started(self, audio_ms):
         pass
 
+    def voice_fading(self):
+        pass
+
     def voice_paused(self, audio_ms):
         if self.finals:
             self.tell(audio_ms)

@@ -13,6 +13,7 @@ from voiceflow_media.formats import PHONE
 
 from voiceflow.api.area import Area
 from voiceflow.api.audio_sockets import KEYS, Sender, Socket, accept, closing_with, start_message
+from voiceflow.api.gathering import Gathering
 from voiceflow.api.problems import Problem
 from voiceflow.api.request import Request
 from voiceflow.api.twilio_signatures import require_signature, signed_form
@@ -97,20 +98,21 @@ async def carry_twilio_stream(request: Request) -> web.StreamResponse:
         return socket
     held, tool_result = admitted
     assert isinstance(held.call, VoiceCall)
-    stopped = False
+    stopped, gathering = False, Gathering(request.http.transport)
     try:
         hear = board.connect(held, _TwilioLine(Sender(request, socket), stream_sid), tool_result)
         async with closing_with(board, held, socket):
-            stopped = await _receive(socket, held.call, hear)
+            stopped = await _receive(socket, held.call, hear, gathering)
     except asyncio.CancelledError:
         held.suspend()  # the server is stopping, and another may carry on
         raise
     finally:
+        gathering.stop()
         board.line_closed(held, on_purpose=stopped)
     return socket
 
 
-async def _receive(socket: Socket, call: VoiceCall, hear: Callable[[bytes], None]) -> bool:
+async def _receive(socket: Socket, call: VoiceCall, hear: Callable[[bytes], None], gathering: Gathering) -> bool:
     """Runs fifty times a second for each call. True if Twilio ended the stream, False if the socket just closed."""
     receive, text = socket.receive, WSMsgType.TEXT
     while (frame := await receive()).type is text or frame.type is WSMsgType.BINARY:
@@ -121,6 +123,7 @@ async def _receive(socket: Socket, call: VoiceCall, hear: Callable[[bytes], None
             continue
         if audio:
             hear(audio)
+            gathering.frame_came(len(frame.data), quiet=call.caller_is_quiet)
             continue
         match message:
             case {"event": "stop"}:

@@ -62,6 +62,10 @@ class VoiceCall(Call):
         if self._hearing_lost:
             self.tell(self._hearing_lost)
 
+    @property
+    def caller_is_quiet(self) -> bool:
+        return self._floor is not None and self._floor.quiet
+
     def hear(self, audio: bytes) -> None:
         if self._floor and self._floor.hear(audio, self._loop_ms()):
             self._advance()

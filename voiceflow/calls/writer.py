@@ -15,6 +15,8 @@ from voiceflow.store.call_writes import Snapshot, write_calls
 from voiceflow.store.errors import DATABASE_ERRORS
 
 _GATHER_S = 0.25
+_FEW, _GATHER_MANY_S = 2, 0.75
+"""A busy node waits a little longer, so that the changes of one turn are written once."""
 _PATIENCE_S = 2
 _BATCH = 25
 """Small enough that preparing one does not delay anybody's audio."""
@@ -60,6 +62,8 @@ class Writer:
         while True:
             await self._work.wait()
             await wait_at_most(self._hurry, _GATHER_S)
+            if len(self.waiting) > _FEW:
+                await wait_at_most(self._hurry, _GATHER_MANY_S)
             self._hurry.clear()
             # After a failure each call goes alone, so that one bad record cannot hold back the others.
             sound = [held for held in self.waiting.values() if not held.write_failed]

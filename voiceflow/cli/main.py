@@ -16,6 +16,8 @@ COMMANDS = {
     "dial": "Ring a running server as a phone would.",
     "check": "Find what is wrong with an agent file.",
     "test": "Run an agent file's scenarios.",
+    "replay": "Run recorded calls against an agent file.",
+    "simulate": "Try an agent file on simulated callers.",
     "eval": "Score the decision model on labelled cases.",
     "import": "Turn another product's flow into an agent file.",
     "graph": "Print an agent as a Mermaid diagram.",

@@ -10,8 +10,8 @@ from voiceflow.providers.deepgram.account import Query
 
 _MULTILINGUAL = {"en", "es", "fr", "de", "hi", "ru", "pt", "ja", "it", "nl"}
 _KEYTERM_CHARACTERS = 400  # Deepgram refuses more than 500 tokens of them.
-_ENDPOINTING_MS = 200
-"""Our own voice detector asks for the words at each pause. This only ends speech that it missed."""
+_ENDPOINTING_MS = 10
+"""Deepgram's default. It only settles words early: when the turn ends is for our own turn-taking to say."""
 
 
 @dataclass(frozen=True, slots=True)

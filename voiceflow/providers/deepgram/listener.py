@@ -26,8 +26,8 @@ ANSWER_WAIT_S = 0.8
 RETRY_AFTER_S = (0.0, 0.25, 1.0)
 
 # A message costs the same CPU whatever its size, so audio leaves in batches, and at once at each edge of the voice.
-_BATCH_IN_VOICE_MS = 100
-_BATCH_IN_QUIET_MS = 300
+_BATCH_IN_VOICE_MS = 200
+_BATCH_IN_QUIET_MS = 400
 _KEPT_IN_QUIET_MS = 2000
 _KEPT_AT_MOST_MS = 20_000
 _SURELY_WORDS_MS = 1000
@@ -48,7 +48,7 @@ class DeepgramRecogniser:
 class DeepgramListener:
     """Audio is kept until its words are final, so that a new socket can be given whatever the last one lost."""
 
-    settles_within_ms = 1500
+    settles_within_ms = 1800
 
     def __init__(
         self, account: Deepgram, dialect: Dialect, audio_format: AudioFormat, usage: Usage, cost_a_second: float
@@ -80,6 +80,9 @@ class DeepgramListener:
         self._in_voice, self._voice_from_ms = True, audio_ms
         self._batch = _BATCH_IN_VOICE_MS * self._format.bytes_per_ms
         self._stop_waiting()
+        self._flush()
+
+    def voice_fading(self) -> None:
         self._flush()
 
     def voice_paused(self, audio_ms: int) -> None:
@@ -192,11 +195,14 @@ class DeepgramListener:
         if self._answer_due:
             self._answer_due.cancel()
 
-    def _answer_overdue(self) -> None:
+    def _answer_overdue(self, waited_for_words: bool = False) -> None:
         voice_ms, self._unanswered_voice_ms = self._unanswered_voice_ms, 0
         if self._socket and voice_ms >= _SURELY_WORDS_MS:
             # Open but mute. Only once for this speech: it may have been a noise with no words in it.
             self._socket.transport.abort()
+        elif self._words.asked and self._words.provisional and not waited_for_words:
+            # Provisional words will be answered for, and are too often wrong to be taken in a hurry.
+            self._answer_due = asyncio.get_running_loop().call_later(ANSWER_WAIT_S, self._answer_overdue, True)
         elif self._words.asked:
             self._words.settle_unanswered()
             self._report_change()

@@ -97,6 +97,9 @@ class LocalListener:
         if not self._sounds or self._sounds[-1].end_ms is not None:
             self._sounds.append(_Sound(audio_ms))
 
+    def voice_fading(self) -> None:
+        """Nothing is held back here."""
+
     def voice_paused(self, audio_ms: int) -> None:
         if not self._sounds:
             self._sounds.append(_Sound(audio_ms))
