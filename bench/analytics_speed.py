@@ -58,7 +58,7 @@ async def measure(folder: str, count: int) -> None:
                 await write_calls(session, [CallState.new(each, agent).snapshot(cipher) for each in records])
             while await count_ended_calls(database):
                 pass
-        for query in ("", "?days=30", f"?revision={_REVISIONS}"):
+        for query in ("", "?days=30", "?days=365", f"?revision={_REVISIONS}"):
             path = f"/api/agents/{agent_id}/analytics{query}"
             calls, began_s = (await node.get(path))["calls"], time.process_time()
             median_ms = statistics.median([await timed_ms(node, path) for _ in range(7)])

@@ -57,6 +57,7 @@ async def test_each_call_is_counted_once_under_its_revision_and_day(server):
     path = f"/api/agents/{agent_id}/analytics"
     figures = await server.get(path)
     assert (figures["statuses"], figures["uncounted"]) == ({"completed": 450, "no_answer": 2}, 0)
+    assert [day["calls"] for day in figures["days"]] == [2, 450]
     measured = (figures["wait"]["p50_ms"], figures["wait"]["p95_ms"], figures["cost"])
     assert measured == pytest.approx((1000, 1900, 4.5), rel=0.03)
     assert [(await server.get(f"{path}?{query}"))["calls"] for query in ("revision=2", "days=7")] == [2, 450]

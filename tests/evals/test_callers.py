@@ -47,10 +47,13 @@ async def test_a_circle_and_an_endless_silence_are_found():
     assert ("b", "goes_quiet") in stuck
 
 
-async def test_a_question_that_is_taken_for_the_answer_is_found():
-    async with run_standins(script=scripted({"how long": ("day", {"name": "How long"})})) as standins:
+async def test_a_question_or_request_that_is_taken_for_the_answer_is_found():
+    async with run_standins(
+        script=scripted({"how long": ("day", {"name": "How"}), "a person": ("day", {"name": "Person"})})
+    ) as standins:
         stuck = await stuck_in(front_desk(), **standins.env)
     assert "kept as name" in stuck["name", "asks_first"]
+    assert "kept as name" in stuck["name", "asks_for_person"]
 
 
 async def test_a_persona_is_judged_by_where_the_call_ended_and_what_it_collected():

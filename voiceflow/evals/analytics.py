@@ -12,7 +12,7 @@ from sqlalchemy import Text, cast, text
 from sqlmodel import col, func, select
 
 from voiceflow.evals.advice import Advice, advice_for
-from voiceflow.evals.counting import TESTS, count_ended_calls
+from voiceflow.evals.counting import ALL_TIME, TESTS, count_ended_calls
 from voiceflow.evals.results import Report
 from voiceflow.evals.tally import LOW_CONFIDENCE, Tally, bucket_ms
 from voiceflow.store.call_tables import CallRow
@@ -77,20 +77,20 @@ async def analytics_of(
     database: Database, agent_id: str, *, revision: int | None = None, days: int | None = None, tests: bool = False
 ) -> Analytics:
     await count_ended_calls(database)
+    only, day = TESTS if tests else revision, col(TallyRow.day)
+    own = (TallyRow.agent_id == agent_id, TallyRow.revision > TESTS if only is None else TallyRow.revision == only)
+    wanted_days = day > (now().date() - timedelta(days=days) if days else ALL_TIME)
     # As text, to be parsed off the event loop.
     counts, examples = cast(col(TallyRow.counts), Text), cast(col(TallyRow.examples), Text)
-    totals = select(col(TallyRow.revision), col(TallyRow.day), counts, examples)
-    only = TESTS if tests else revision
-    totals = totals.where(TallyRow.agent_id == agent_id)
-    totals = totals.where(TallyRow.revision > TESTS if only is None else TallyRow.revision == only)
-    if days:
-        totals = totals.where(TallyRow.day > now().date() - timedelta(days=days))
+    totals = select(col(TallyRow.revision), counts, examples).where(*own, wanted_days if days else day == ALL_TIME)
+    by_day = select(day, func.sum(col(TallyRow.counts)["calls"].as_integer())).where(*own, wanted_days).group_by(day)
     async with database.read() as session:
-        rows = (await session.exec(totals.order_by(col(TallyRow.day), col(TallyRow.revision)))).all()
+        rows = (await session.exec(totals.order_by(day, col(TallyRow.revision)))).all()
+        daily = [DayCalls(day=each, calls=calls) for each, calls in await session.exec(by_day.order_by(day))]
         uncounted = (
             await session.exec(select(func.count()).select_from(EndedCallRow).where(text("NOT counted")))
         ).one()
-        analytics = await asyncio.to_thread(_summed, rows, uncounted)
+        analytics = await asyncio.to_thread(_summed, rows, daily, uncounted)
         linked = {call_id for advice in analytics.findings for call_id in advice.call_ids}
         stored = set((await session.exec(select(CallRow.id).where(col(CallRow.id).in_(linked)))).all())
     for advice in analytics.findings:
@@ -98,19 +98,18 @@ async def analytics_of(
     return analytics
 
 
-def _summed(rows: Sequence[tuple[int, date, str, str]], uncounted: int) -> Analytics:
-    tally, by_revision, by_day = Tally(), Counter[int](), Counter[date]()
-    for revision, day, stored_counts, examples in rows:
+def _summed(rows: Sequence[tuple[int, str, str]], daily: list[DayCalls], uncounted: int) -> Analytics:
+    tally, by_revision = Tally(), Counter[int]()
+    for revision, stored_counts, examples in rows:
         counts = orjson.loads(stored_counts)
         tally.add(counts, orjson.loads(examples))
         by_revision[revision] += counts["calls"]
-        by_day[day] += counts["calls"]
     of: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for key, count in tally.counts.items():
         kind, _, subject = key.partition("|")
         of[kind][subject] = int(count)
     return Analytics(
-        calls=by_day.total(),
+        calls=by_revision.total(),
         uncounted=uncounted,
         statuses=of["status"],
         end_reasons=of["reason"],
@@ -120,7 +119,7 @@ def _summed(rows: Sequence[tuple[int, date, str, str]], uncounted: int) -> Analy
         revisions=[
             RevisionCalls(revision=number or None, calls=calls) for number, calls in sorted(by_revision.items())
         ],
-        days=[DayCalls(day=day, calls=calls) for day, calls in by_day.items()],
+        days=daily,
         paths=[PathCount(path=key.split("|")[0], to=key.split("|")[1], count=n) for key, n in of["path"].items()],
         steps=[_step_figures(tally, step) for step in of["entered"]],
         findings=advice_for(tally)[:_MOST_FINDINGS],

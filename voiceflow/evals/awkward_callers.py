@@ -122,6 +122,8 @@ async def _asks_for_person(call: Rehearsal, step: Step) -> Verdict:
     advice = "Add an anywhere path for it: to a transfer, or to a line that says nobody is available."
     for _ in range(_PERSON_TRIES):
         await call.take(CallerSaid(_PERSON))
+        if misheard := _kept_as_value(call, step, "request"):
+            return misheard
         if call.ended or any(entry.path for entry in call.record.decisions):
             return _outcome(call), None
     return f"Still on {step.id} after asking for a person {_PERSON_TRIES} times.", advice

@@ -16,6 +16,8 @@ from voiceflow.store.tallies import EndedCallRow, TallyRow
 
 TESTS = 0
 """The revision under which tests are counted."""
+ALL_TIME = date(1970, 1, 1)
+"""The day under which a revision's calls are counted once more, so that its whole life is one row."""
 BATCH = 200
 
 
@@ -45,5 +47,7 @@ def _tallies(stored: Sequence[str]) -> dict[tuple[str, int, date], Tally]:
         if record["agent_id"]:
             revision = TESTS if record["test"] else record["revision"] or TESTS
             day = datetime.fromisoformat(record["started_at"]).astimezone(UTC).date()
-            tallies[record["agent_id"], revision, day].add_call(record)
+            call = Tally.of_call(record)
+            for period in {day, ALL_TIME}:
+                tallies[record["agent_id"], revision, period].add(call.counts, call.examples)
     return tallies

@@ -97,7 +97,7 @@ class _PacedReplies:
 
 @dataclass(frozen=True)
 class PacedProviders:
-    """Somebody else's providers, which that owner prepares and closes."""
+    """Somebody else's providers, which that owner closes."""
 
     providers: Providers
     pace: Pace
@@ -116,7 +116,7 @@ class PacedProviders:
         return self.providers.voice(agent, language)
 
     async def prepare(self, agent: Agent, *, audio: bool) -> None:
-        pass
+        await self.providers.prepare(agent, audio=audio)
 
     async def close(self) -> None:
         pass

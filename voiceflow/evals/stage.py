@@ -16,7 +16,7 @@ from voiceflow.engine.record import CallRecord, Passage
 from voiceflow.engine.scope import Workspace
 from voiceflow.errors import InputError
 from voiceflow.evals.pacing import IN_A_TEST, Pace, PacedProviders
-from voiceflow.flow.model import Agent, Knowledge, Scenario
+from voiceflow.flow.model import Agent, Knowledge, ModelChoice, Scenario
 from voiceflow.knowledge.file_libraries import FileLibraries
 from voiceflow.providers.protocols import ProviderError, Providers
 from voiceflow.providers.registry import make_providers
@@ -41,9 +41,11 @@ class Stage:
         return PacedProviders(self.providers, self.pace)
 
     async def prepare(self) -> None:
-        # If this fails so will the request that needs it, and its result says why.
-        with suppress(ProviderError):
-            await self.providers.prepare(self.agent, audio=False)
+        """A remote model may have to write the greeting. Local ones load when a turn needs them."""
+        if self.providers.reply_model(self.agent.models.reply or ModelChoice()):
+            # If this fails so will the request that needs it, and its result says why.
+            with suppress(ProviderError):
+                await self.providers.prepare(self.agent, audio=False)
 
     def setup(self, record: CallRecord) -> CallSetup:
         return CallSetup(
@@ -101,11 +103,11 @@ def _spelt_time(text: str) -> datetime:
 @asynccontextmanager
 async def file_stage(agent: Agent, settings: Settings) -> AsyncIterator[Stage]:
     """For an agent file, with no server."""
-    libraries, providers = FileLibraries(), make_providers(settings)
+    providers = make_providers(settings)
     try:
         async with Toolbox(settings) as toolbox:
-            stage = Stage(agent=agent, providers=providers, toolbox=toolbox, look_up=libraries.look_up)
-            await asyncio.gather(stage.prepare(), libraries.prepare(agent))
+            stage = Stage(agent=agent, providers=providers, toolbox=toolbox, look_up=FileLibraries().look_up)
+            await stage.prepare()
             yield stage
     finally:
         await providers.close()

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 LOW_CONFIDENCE = 0.7
 EXAMPLES_KEPT = 5
@@ -36,14 +36,16 @@ class Tally:
         for key, call_ids in examples.items():
             self.examples[key] = [*self.examples.get(key, ()), *call_ids][-EXAMPLES_KEPT:]
 
-    def add_call(self, record: dict[str, Any]) -> None:
+    @classmethod
+    def of_call(cls, record: dict[str, Any]) -> Self:
         """From the record's public JSON."""
         counts = _counts(record)
         troubles = [key for key in counts if key.partition("|")[0] in _TROUBLE]
-        self.add(counts | {f"calls_with|{key}": 1 for key in troubles}, {key: [record["id"]] for key in troubles})
+        counts |= {f"calls_with|{key}": 1 for key in troubles}
+        return cls(counts, {key: [record["id"]] for key in troubles})
 
 
-def _counts(record: dict[str, Any]) -> dict[str, float]:
+def _counts(record: dict[str, Any]) -> defaultdict[str, float]:
     counts: defaultdict[str, float] = defaultdict(int)
     counts |= {"calls": 1, "cost": record["usage"]["cost"], "seconds": record["usage"]["call_seconds"]}
     keys = [f"status|{record['status']}", f"reason|{record['end_reason']}"]
@@ -65,7 +67,7 @@ def _counts(record: dict[str, Any]) -> dict[str, float]:
     keys += [f"late_event||{name}" for name in _events_never_taken(record)]
     for key in keys:
         counts[key] += 1
-    return dict(counts)
+    return counts
 
 
 def _decision_keys(decision: dict[str, Any]) -> list[str]:
