@@ -3,6 +3,7 @@
 import asyncio
 from pathlib import Path
 from typing import Annotated
+from zoneinfo import available_timezones
 
 import typer
 from pydantic import ValidationError
@@ -48,10 +49,13 @@ def _records_in(path: Path) -> list[CallRecord]:
     if not (isinstance(listed, list) and all(isinstance(item, dict) for item in listed)):
         raise InputError(f"{path}: it holds no call records")
     try:
-        return [record_from_json(item) for item in listed]
+        records = [record_from_json(item) for item in listed]
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"{path}: not a call record: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    if unknown := {record.timezone for record in records if record.timezone} - available_timezones():
+        raise InputError(f"{path}: {min(unknown)!r} is not a time zone")
+    return records
 
 
 async def _run(agent: Agent, records: list[CallRecord], *, accept_cost: bool) -> Replays:

@@ -71,6 +71,8 @@ class Stretch:
         # A call stays when its model fails, which must not pass for a stay that was expected.
         if cause := model_failure(self.record):
             return [self.failure("model", "an answer", cause)]
+        if self.record.end_reason == "internal_error":
+            return [self.failure("scenario", "one that can run", "it stopped on a fault in voiceflow: see the log")]
         return [self.failure(*miss) for miss in self._misses(expect)] if expect else []
 
     def _misses(self, expect: TurnExpectation) -> Iterator[tuple[str, Any, Any]]:

@@ -10,6 +10,7 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from voiceflow.calls.chat_call import ChatCall
+from voiceflow.calls.per_agent import per_agent
 from voiceflow.calls.ports import CallSetup, Services
 from voiceflow.engine.inputs import CallerSaid, EventArrived, Silence
 from voiceflow.engine.record import CallRecord, Passage
@@ -113,6 +114,11 @@ async def file_stage(agent: Agent, settings: Settings) -> AsyncIterator[Stage]:
         await providers.close()
 
 
+@per_agent
+def _may_decide(agent: Agent) -> bool:
+    return any(path.type == "ai" for path in agent.all_paths) or any(tool.confirm for tool in agent.tools)
+
+
 class Rehearsal(ChatCall):
     """A chat whose clock moves only when it is set."""
 
@@ -121,6 +127,7 @@ class Rehearsal(ChatCall):
     def __init__(self, setup: CallSetup, services: Services) -> None:
         self.at_ms = 0
         super().__init__(setup, services, clock=lambda: self.at_ms)
+        self._prepared = not _may_decide(setup.agent)  # else each turn is first tried on a copy, to see if it will
 
     async def __aenter__(self) -> Self:
         return self
