@@ -178,7 +178,12 @@ class Floor:
     def _turn_ends_ms(self, turn: Turn) -> int:
         if self.playout and turn.settled and not turn.digits and not turn.earlier_text and not self._words(turn):
             return turn.last_sound_ms + COMPLETE_MS
-        return turn.ends_ms(self.expected_types)
+        ends_ms, playout = turn.ends_ms(self.expected_types), self.playout
+        answers_its_end = 0 < playout.sounding_until_ms - turn.last_sound_ms < NEARLY_OVER_MS
+        if playout.deadline_ms and not playout.words_to_interrupt and answers_its_end:
+            # An answer to a question that may not be interrupted waits for the question to finish.
+            return max(ends_ms, round(playout.deadline_ms))
+        return ends_ms
 
     def _words(self, turn: Turn) -> int:
         if self._is_echo(turn):

@@ -334,6 +334,28 @@ async def test_a_slow_tool_gets_a_holding_line_and_talking_over_it_repeats_nothi
     assert line.record.collected_fields["visit"] == {"id": 7}
 
 
+@pytest.mark.parametrize(("more", "status"), [("", "ok"), ("Mm", "failed")])
+@virtual
+async def test_a_yes_and_a_quick_hang_up_still_write_unless_the_caller_had_begun_to_say_more(more, status):
+    async with phone() as line:
+        await line.take_turns("I need a visit.", "Thursday please.")
+        await line.say("Go on.")
+        await asyncio.sleep(0.4)
+        await line.say(more)
+        await asyncio.sleep(0.18)
+    assert [entry.status for entry in line.record.tool_calls] == [status]
+    assert len(line.tools_run) == (status == "ok")
+
+
+@virtual
+async def test_an_answer_over_the_end_of_a_question_that_cannot_be_interrupted_is_taken_after_it():
+    async with phone(steps={"greet": {"words_to_interrupt": 0}}) as line:
+        await asyncio.sleep(len(GREETING) * 0.06 - 1.5)
+        await line.say("A visit.")
+        await line.listen()
+    assert line.heard == f"{GREETING} {ASK}"
+
+
 @virtual
 async def test_hanging_up_during_a_write_keeps_its_result():
     async with phone(tool_s=7) as line:

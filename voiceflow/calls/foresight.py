@@ -14,7 +14,6 @@ from voiceflow.engine.inputs import Decided
 from voiceflow.engine.requests import Decision, DecisionRequest, ReplyRequest
 from voiceflow.engine.speaking import is_question
 from voiceflow.flow.model import STAY
-from voiceflow.providers.shortcuts import guess
 
 CHOICES_TRIED = 4
 UNLIKELY = 0.1
@@ -49,14 +48,14 @@ def foresee(
         forecast.decisions.append(job := decision_job(decide.request))
         if job.decision is None:
             if not job.done:
-                _try_choices(conversation, decide.request, habits, forecast)
+                _try_choices(conversation, job, habits, forecast)
             break
         effects = conversation.handle(Decided(decide.id, job.decision), conversation.now_ms)
     return forecast
 
 
-def _try_choices(conversation: Conversation, request: DecisionRequest, habits: Habits, forecast: Forecast) -> None:
-    guessed = guess(request)
+def _try_choices(conversation: Conversation, job: DecisionJob, habits: Habits, forecast: Forecast) -> None:
+    request, guessed = job.request, job.guess
     for rank, choice in enumerate(_likely_choices(request, guessed, habits.get(request.step, Counter()))):
         fork = conversation.fork()
         is_guess = guessed is not None and guessed.choice == choice

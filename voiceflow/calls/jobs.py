@@ -1,6 +1,7 @@
 """Work that has no effect on the world, so it can be begun early and thrown away. The driver fills these in."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from voiceflow_media.playout import Clip
@@ -8,9 +9,10 @@ from voiceflow_media.playout import Clip
 from voiceflow.engine.effects import AskApproval, RunTool
 from voiceflow.engine.record import Passage, Usage
 from voiceflow.engine.requests import Decision, DecisionRequest, ReplyRequest, ToolRequest
+from voiceflow.providers.shortcuts import guess
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class DecisionJob:
     request: DecisionRequest
     decision: Decision | None = None
@@ -19,6 +21,11 @@ class DecisionJob:
     failure: str | None = None
     used: bool = False
     usage: Usage = field(default_factory=Usage)
+
+    @cached_property
+    def guess(self) -> Decision | None:
+        """A cheap, unsure answer, good for nothing but choosing what to prepare."""
+        return guess(self.request)
 
 
 @dataclass(slots=True, eq=False)

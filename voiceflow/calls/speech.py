@@ -109,7 +109,8 @@ class Synthesiser:
         ):
             async for chunk in chunks:
                 audio += chunk
-                deadline.reschedule(loop.time() + STALL_S)
+                if len(audio) == len(chunk) or (deadline.when() or 0) < loop.time() + STALL_S / 2:
+                    deadline.reschedule(loop.time() + STALL_S)
                 on_audio()
         if audio and clip.text in _fixed_sentences(self._agent)[clip.language]:
             self._kept.put((voice.name, self._format, clip.text), bytes(audio))

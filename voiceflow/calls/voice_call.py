@@ -21,6 +21,8 @@ from voiceflow.engine import inputs
 from voiceflow.flow.model import Agent
 from voiceflow.providers.protocols import ProviderError
 
+PLENTY_MS = 400
+
 
 @per_agent
 def _habits_of(_agent: Agent) -> Habits:
@@ -87,10 +89,8 @@ class VoiceCall(Call):
             self._spawn(job, self._synthesiser.fill(job, self._send_audio))
 
     def _send_audio(self) -> None:
-        # Most chunks only lengthen speech that is already playing, which changes nothing else.
-        if self._floor and self._floor.playout.heard_ms(self._loop_ms()) and not self.ended:
-            self._floor.playout.send(self._loop_ms())
-        else:
+        # While the far end has plenty to play, chunks gather. The end of each sentence sends all that is left.
+        if not self._floor or self._floor.playout.sounding_until_ms < self._loop_ms() + PLENTY_MS:
             self._advance()
 
     async def _warm_up(self) -> None:

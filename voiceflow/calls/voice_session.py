@@ -13,8 +13,9 @@ from voiceflow.calls.jobs import Job, ReplyJob, Workers
 from voiceflow.calls.session import Session
 from voiceflow.calls.stopwatch import Stopwatch
 from voiceflow.engine import inputs
+from voiceflow.engine.actions import TAKES_THE_LINE
 from voiceflow.engine.conversation import Conversation, is_irreversible
-from voiceflow.engine.effects import Decide, Effect, HangUp, Reply, RunTool, Say, StopSpeaking
+from voiceflow.engine.effects import Decide, Effect, Reply, RunTool, Say, StopSpeaking
 
 SECOND_THOUGHTS_MS = 900
 """A write waits for this much silence, since "yes... no, wait" cannot be undone afterwards."""
@@ -160,8 +161,6 @@ class VoiceSession(Session):
                 return
             case StopSpeaking():
                 self._stop_speaking(now_ms)
-            case HangUp():
-                self._write = None
             case Reply():
                 self._reply_words_to_interrupt = effect.words_to_interrupt
             case Decide():
@@ -223,10 +222,8 @@ class VoiceSession(Session):
         if floor is None and not self.conversation.ended:
             self._tidy_jobs()
             return
-        if floor and self._write and (write_ms := self._write_ms) is not None and now_ms >= write_ms:
-            floor.reopenable, write, self._write = None, self._write, None
-            if not self.conversation.ended:
-                self._workers.perform(write)
+        if floor and self._write:
+            self._settle_write(floor, self._write, now_ms)
         self._speculate(now_ms)
         self._tidy_jobs()
         if floor and not self.conversation.ended:
@@ -234,6 +231,18 @@ class VoiceSession(Session):
             if self._stopwatch and (timing := self._stopwatch.read()):
                 self.conversation.record.turns.append(timing)
                 self._stopwatch, self.changes = None, self.changes + 1
+
+    def _settle_write(self, floor: Floor, write: RunTool, now_ms: int) -> None:
+        """Hanging up after a yes makes it final. Hanging up in the middle of second thoughts does not."""
+        ended, write_ms = self.conversation.ended, self._write_ms
+        if not ended and (write_ms is None or now_ms < write_ms):
+            return
+        floor.reopenable = self._write = None
+        if ended and (write.tool.type in TAKES_THE_LINE or (floor.turn and floor.turn.text)):
+            unsent = inputs.ToolResult(status="failed", problem=f"{write.tool.name} was not run: the call ended first")
+            self._handle(inputs.ToolEnded(write.id, unsent), now_ms)
+        else:
+            self._workers.perform(write)
 
     def _speculate(self, now_ms: int) -> None:
         """Foresee from the caller's words so far, or from the decision that the conversation waits for."""

@@ -6,11 +6,9 @@ from typing import Any
 
 from voiceflow.engine.context import Context
 from voiceflow.engine.state import ToolUse
-from voiceflow.flow.model import CollectedField, Tool
+from voiceflow.flow.model import TOOL_CONTENT, CollectedField, Tool
 from voiceflow.flow.templates import names_in
 from voiceflow.flow.values import normalise
-
-_CONTENT = ("body", "to", "sender", "subject", "message", "number", "summary", "digits", "where")
 
 
 def checked(context: Context, tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
@@ -32,7 +30,7 @@ def _as_text(field: CollectedField, value: Any) -> Any:
 def filled_in(context: Context, tool: Tool, use: ToolUse) -> ToolUse:
     """Fix the values now, so that what is read back is what is sent."""
     parameters = {parameter.name for parameter in tool.parameters}
-    in_content = list(names_in([getattr(tool, part) for part in _CONTENT]))
+    in_content = list(names_in([getattr(tool, part) for part in TOOL_CONTENT]))
     values = {
         name: use.arguments.get(name) if name in parameters else context.value(name)
         for name in (*names_in([tool.url, tool.headers]), *in_content)

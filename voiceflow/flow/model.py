@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict
 HANG_UP = "hang_up"
 BACK = "_back"
 STAY = "stay"
+TOOL_CONTENT = ("body", "to", "sender", "subject", "message", "number", "summary", "digits", "where")
+"""With `url` and `headers`, the keys of a tool that are templates."""
 
 FieldType = Literal["text", "number", "boolean", "date", "time", "phone", "email"]
 Op = Literal["eq", "ne", "gt", "gte", "lt", "lte", "in", "not_in", "contains", "not_contains", "filled", "empty"]

@@ -10,23 +10,10 @@ from voiceflow.flow.check.graph import outcomes_of
 from voiceflow.flow.check.hints import shown
 from voiceflow.flow.check.subject import Subject
 from voiceflow.flow.document import Location
-from voiceflow.flow.model import Path, Step, Tool
+from voiceflow.flow.model import TOOL_CONTENT, Path, Step, Tool
 from voiceflow.flow.rules import as_boolean, as_number, is_filled, precedence
 from voiceflow.flow.templates import names_in
 
-TOOL_TEMPLATES = (
-    "url",
-    "headers",
-    "body",
-    "to",
-    "sender",
-    "subject",
-    "message",
-    "number",
-    "summary",
-    "digits",
-    "where",
-)
 _GUARDS_READ = 20  # keeps a step with very many paths from costing their square
 
 
@@ -103,7 +90,7 @@ def _uses(subject: Subject) -> Iterator[Use]:
 def _names_read_by(tool: Tool) -> list[str]:
     """Apart from its own parameters."""
     parameters = {field.name for field in tool.parameters}
-    templates: list[Any] = [getattr(tool, key) for key in TOOL_TEMPLATES]
+    templates: list[Any] = [getattr(tool, key) for key in ("url", "headers", *TOOL_CONTENT)]
     return [name for name in names_in(templates) if name not in parameters]
 
 
