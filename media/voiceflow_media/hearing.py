@@ -1,4 +1,4 @@
-"""What the voice detector and the recogniser report. `audio_ms` counts the caller's audio from the start of the line."""
+"""What the voice detector and the recogniser report. `audio_ms` counts audio from the start of the line."""
 
 from dataclasses import dataclass
 
