@@ -3,6 +3,7 @@
 import { create } from "zustand";
 
 import type { Agent } from "../agent/types";
+import { queries, SESSION } from "../api/client";
 import { NOTHING, type Selection } from "../canvas/marks";
 import { complain } from "../ui/dialogs";
 
@@ -27,7 +28,8 @@ interface Draft extends Version {
 
 export const useDraft = create(() => ({}) as Draft);
 
-const storageKey = (id: string) => `voiceflow.unsaved.${id}`;
+// By person too: whoever signs in next on this browser neither sees nor clears this work.
+const storageKey = (id: string) => `voiceflow.unsaved.${queries.getQueryData<{ id: string }>(SESSION)?.id}.${id}`;
 let storageFull = false;
 
 function update(changes: Partial<Draft>) {
