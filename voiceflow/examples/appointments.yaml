@@ -18,6 +18,10 @@ anywhere:
     name: give_up
     when: The caller wants to stop and end the call without booking
     examples: [Never mind, Forget it, I'll call back later, Goodbye]
+  - type: ai
+    to: nobody_free
+    when: The caller asks to speak to a person
+    examples: [Get me a human, "Can I talk to someone?"]
 
 steps:
   - id: greet
@@ -103,6 +107,13 @@ steps:
     tool: hang_up
     position: {x: 380, y: 220}
 
+  - id: nobody_free
+    type: line
+    say: I can't put you through on this line, but you can talk to us at the shop any day.
+    wait: false
+    position: {x: 760, y: 0}
+    paths: [{type: always, to: _back}]
+
   - id: nobody_there
     type: line
     say: I can't hear you, so I will hang up. Please call again.
@@ -159,6 +170,11 @@ scenarios:
       - say: 2 pm
       - {say: "No", expect: {step: ask_name}}
       - {say: "Never mind, goodbye", expect: {step: goodbye}}
+  - name: asks for a person, and carries on
+    turns:
+      - say: Yes please
+      - {say: "Can I speak to a person, please?", expect: {step: ask_name, contains: [can't put you through]}}
+      - {say: Sam Taylor, expect: {step: ask_day, collected_fields: {name: Sam Taylor}}}
   - name: wants no repair
     turns: [{say: No thanks, expect: {step: goodbye, ended: true}}]
   - name: says nothing

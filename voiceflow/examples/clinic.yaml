@@ -246,6 +246,8 @@ scenarios:
       - {say: "Never mind, goodbye", expect: {step: goodbye}}
   - name: an emergency interrupts the booking
     turns: [{say: "Yes"}, {say: My husband has chest pain and can't breathe, expect: {step: emergency}}]
+  - name: denies an emergency, not the visit
+    turns: [{say: "it's not an emergency, I just need a checkup", expect: {step: ask_name}}]
   - name: asks for a person
     turns: [{say: "Can I speak to a person?", expect: {transfer: true}}]
   - name: wants to cancel, and the desk does not answer

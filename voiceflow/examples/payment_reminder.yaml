@@ -31,6 +31,10 @@ anywhere:
     name: bad_time
     when: The caller cannot talk now or wants to end the call
     examples: [I'm driving, This is a bad time, Call me later, Goodbye]
+  - type: ai
+    to: call_the_team
+    when: The caller asks to speak to a person
+    examples: [Get me a human, "Can I talk to someone?"]
   - {type: rule, to: goodbye, rules: [{field: _step_turns, op: gte, value: 6}]}
 
 steps:
@@ -139,6 +143,12 @@ steps:
     tool: hang_up
     position: {x: 380, y: 440}
 
+  - id: call_the_team
+    type: line
+    say: I can't put you through from this call. You can reach our team on the number in the Northwind app. Goodbye.
+    tool: hang_up
+    position: {x: 800, y: 660}
+
   - id: wrong_person
     type: line
     say: Sorry to have troubled you. Goodbye.
@@ -218,6 +228,9 @@ scenarios:
     turns: [{say: "No, wrong number", expect: {step: wrong_person, not_contains: [dollars]}}]
   - name: asks not to be called
     turns: [{say: Stop calling me, expect: {step: stopped, tool: stop_calling}}]
+  - name: asks who is calling, then for a person, and hears no amount
+    turns: [{say: "Who is this?", expect: {step: right_person}}, {say: "Can I speak to a person, please?"}]
+    expect: {step: call_the_team, not_contains: [dollars]}
   - name: cannot talk
     turns: [{say: "I'm driving, call me later", expect: {step: goodbye}}]
   - name: says nothing

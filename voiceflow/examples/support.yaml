@@ -42,7 +42,7 @@ steps:
         to: ask_problem
         name: advice_failed
         when: The caller has tried the advice and the problem is still there
-        examples: [I already tried that, That didn't work, It's still not working, Still nothing]
+        examples: [I already tried that, That didn't work, It's still not working, It's still dead, Still nothing]
       - type: ai
         to: goodbye
         when: The caller says goodbye, or that the problem is solved
@@ -137,6 +137,11 @@ libraries:
       I am an automated assistant.
 
 scenarios:
+  - name: the advice does not help, and a side question is not the problem
+    turns:
+      - say: My internet is down
+      - {say: no it's still dead, expect: {step: ask_problem}}
+      - {say: "How long will this take?", expect: {step: ask_problem, collected_fields: {problem: null}}}
   - name: gets an answer and leaves
     turns:
       - {say: "Where do I find my wifi password?", expect: {step: help, contains: [label]}}

@@ -133,3 +133,53 @@ async def test_a_turn_made_of_examples_takes_their_path_and_is_no_goodbye():
     ]
     assert (await decide(options, "Try restarting it.", "I already tried that, it didn't work")).choice == "ticket"
     assert (await decide(options[1:], "Try restarting it.", "it didn't work")).choice == "stay"
+
+
+@pytest.mark.parametrize("field", ["name", "topping", "reason", "details"])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Can I speak to a person, please?",
+        "i want to talk to a manager",
+        "Sorry, before I answer, can you tell me how long this will take?",
+        "Could you repeat that?",
+        "Are you a robot?",
+        "What are your opening hours?",
+    ],
+)
+async def test_a_side_question_or_a_request_for_a_person_is_not_a_value(field, said):
+    decision = await decide([option("next", f"The caller gives their {field}", field)], f"Your {field}?", said)
+    assert (decision.choice, decision.values) == ("stay", {})
+
+
+@pytest.mark.parametrize("said", ["Can I get a quote?", "I need a refund", "I'd like to cancel my order"])
+async def test_a_request_for_something_is_not_a_name(said):
+    decision = await decide([option("next", "The caller gives their name", "name")], "What is your name?", said)
+    assert decision.values == {}
+
+
+@pytest.mark.parametrize(
+    ("field", "said", "kept"),
+    [
+        ("name", "Sam Taylor. How long will this take?", "Sam Taylor"),
+        ("name", "can you book it for maria", "maria"),
+        ("topping", "Can I have pepperoni?", "pepperoni"),
+        ("details", "Why is my line so slow?", "Why is my line so slow?"),
+        ("details", "I want to talk to someone about my bill", "I want to talk to someone about my bill"),
+    ],
+)
+async def test_an_answer_may_be_put_as_a_question_or_stand_beside_one(field, said, kept):
+    decision = await decide([option("next", f"The caller gives their {field}", field)], f"Your {field}?", said)
+    assert decision.values == {field: kept}
+
+
+async def test_whom_it_is_for_is_not_the_thing_asked_for():
+    options = [option("next", "The caller gives a topping", "topping")]
+    assert (await decide(options, "Which topping would you like?", "It's for Sam")).values == {}
+
+
+@pytest.mark.parametrize("prompt", ["Restart the router.", "Is there anything else?"])
+@pytest.mark.parametrize("said", ["no it's still dead", "No, that didn't work"])
+async def test_a_no_with_a_complaint_is_not_a_goodbye(prompt, said):
+    decision = await decide([option("bye", "The caller says goodbye, or that the problem is solved")], prompt, said)
+    assert decision.choice == "stay"

@@ -14,6 +14,10 @@ from voiceflow.providers.understanding.words import content_words, has, stems
 
 _WANTS_A_CHANGE = "The caller wants something changed."
 _CONTRARY = r"\b(?:under|below|younger|less|fewer|without|lacks|keep|unable|unavailable|unresolved)\b"
+_UNSOLVED = (
+    r"\b(?:still (?!good|fine|ok|work|thank)\w+|(?:not|isnt|doesnt|didnt|wont) (?:work|help|fix|solve)\w*|"
+    r"same (?:problem|issue|error))\b"
+)
 _GOING_AHEAD = stems("book reserve booking reservation confirm schedule buy purchase order send place appointment")
 
 
@@ -139,7 +143,7 @@ class Answers:
         finished = turn.asked == "is_that_all"
         built_to_close = not self._kinds & {"yes", "no"} and (turn.asked != "open" or "more" in self._kinds)
         invited = self._at_the_end or (built_to_close and not option.anywhere)
-        asks_more = turn.request or turn.question
+        asks_more = turn.request or turn.question or (has(_UNSOLVED, turn.words) and not turn.farewell)
         added = len(content_words(turn.rest))
         just_thanks = (
             has(r"\b(?:thanks?|appreciate\w*)\b", turn.words) and added < 3 and not has(r"^(?:ye|sure)", turn.words)

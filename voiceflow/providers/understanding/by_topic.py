@@ -60,9 +60,13 @@ def by_examples(option: Option, condition: Condition, turn: Turn, likeness: Like
     if not telling or (condition.kind == "yes" and turn.answer is False) or not content_words(turn.rest):
         return NO_EVIDENCE
 
+    # The "no" of "no, it's still down" denies nothing that follows it.
+    readings = (turn.words, turn.rest) if has(r"\bstill\b", turn.rest) else (turn.words,)
+    negated = {bool(NEGATION.search(words)) for words in readings}
+
     def nearness(example: str) -> float:
         # Embeddings hardly notice a "not".
-        opposed = bool(NEGATION.search(plain_words(example))) != bool(NEGATION.search(turn.words))
+        opposed = bool(NEGATION.search(plain_words(example))) not in negated
         return (
             likeness.nearest(turn.text, (example,))
             - 0.2 * opposed

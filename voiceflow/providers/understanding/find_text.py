@@ -41,15 +41,26 @@ _JOINERS = {
 def statement(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
     """The turn itself. It claims no words, since a day or a name inside it may fill another field."""
     turn = scene.turn
-    if not asked or turn.evasive or not content_words(turn.rest):
+    if not asked or turn.evasive or scene.only_aside or not content_words(turn.rest):
         return
     if sought.sort == "message":
-        yield Found(scene.request.utterance.strip(), 0, 0, 0.62)
+        if not _asks_about_the_business(scene, sought):
+            yield Found(scene.request.utterance.strip(), 0, 0, 0.62)
     elif not turn.question:
         # "I've had a toothache since Monday" comes down to "toothache"; a whole sentence stays whole.
         reason = pattern(_LEAD_IN).sub("", scene.text)
         if reason := reason.rstrip(".!") if reason == scene.text else pattern(_TAIL).split(reason)[0]:
             yield Found(reason, 0, 0, 0.62)
+
+
+def _asks_about_the_business(scene: Scene, sought: Sought) -> bool:
+    """Like "What are your hours?" where no question was invited. "Why is my line so slow?" states a problem."""
+    turn = scene.turn
+    return (
+        turn.question
+        and has(r"^(?:\w+ ){0,4}(?:(?:do|are) you|your)\b(?!.*\b(?:i|my|we|our)\b)", turn.rest)
+        and not has(r"\b(?:question|message|ask|know)", f"{sought.about} {scene.question_words}")
+    )
 
 
 def names(scene: Scene, sought: Sought, asked: bool) -> Iterator[Found]:
@@ -93,12 +104,16 @@ def _score(scene: Scene, sought: Sought, found: Found, *, labelled: bool) -> flo
             "here",
             "speaking",
         )
+        # "Can I get a quote?" asks for something, and names nobody.
+        score -= 0.3 * (turn.request and not cued and said.islower() and person < common + 0.1)
         return min(0.92, score + 0.15 * cued + _clipped(1.5 * (person - max(common, place - 0.1))))
     labelled = labelled or bool(sought.own_stems & stems(f"{before} {after}")) or before.endswith(("called", "named"))
     score += 0.15 * labelled + 0.5 * (scene.likeness.nearest(said, (sought.about,)) - 0.2)
     if has(r"\b(?:in|near|around|from|to)$", before):
         score -= max(0, _clipped(2 * (place - max(common, person) - 0.05)))
     elif sought.sort == "thing":
+        # "It's for Sam" says whose it is, not what.
+        score -= 0.3 * (before.endswith("for") and person > common + 0.1)
         score -= max(0, _clipped(max(place, person) - common - 0.15))
     return min(0.8, score)
 

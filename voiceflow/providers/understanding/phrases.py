@@ -12,7 +12,7 @@ _ERRANDS = word_set("""
     later book reserve send transfer pay buy rent order play watch listen hear eat serve serves serving leave leaving
     depart departing travel travelling traveling fly flying head heading headed visit visiting stay staying arrive
     arriving live living ride drive start starting schedule show prefer place places speaking name names spelled
-    clearly deliver delivered
+    clearly deliver delivered cancel
 """)
 _STREET = (
     "street|st|avenue|ave|road|rd|boulevard|blvd|drive|dr|lane|ln|way|court|ct|place|plaza|square|terrace|parkway|"

@@ -9,10 +9,11 @@ from voiceflow.engine.requests import DecisionRequest
 from voiceflow.flow.dates import dates_in, times_in
 from voiceflow.flow.numbers import Mention, emails_in, numbers_in, phones_in
 from voiceflow.flow.yes_no import plain_words
+from voiceflow.providers.understanding.asides import asides_in
 from voiceflow.providers.understanding.fields import Sought
 from voiceflow.providers.understanding.phrases import Word, addresses_in, phrases_in, split_words
 from voiceflow.providers.understanding.turns import Turn
-from voiceflow.providers.understanding.words import Likeness, has, stems, written_stems
+from voiceflow.providers.understanding.words import Likeness, content_words, has, stems, written_stems
 
 _MOST_PHRASES = 8
 _NEAR = 70
@@ -126,5 +127,16 @@ class Scene:
         )
 
     @cached_property
+    def _asides(self) -> list[Mention]:
+        return list(asides_in(self.text))
+
+    @cached_property
+    def only_aside(self) -> bool:
+        """Whether the caller spoke of the call itself, as in "who is this?", and of nothing else."""
+        beside = " ".join(word.plain for word in self.words if not overlaps(word, self._asides))
+        return bool(self._asides) and not content_words(beside)
+
+    @cached_property
     def phrases(self) -> list[list[Word]]:
-        return list(phrases_in(self.text, self.words, [*self._structured, *self.numbers]))[-_MOST_PHRASES:]
+        taken = [*self._structured, *self.numbers, *self._asides]
+        return list(phrases_in(self.text, self.words, taken))[-_MOST_PHRASES:]
