@@ -36,6 +36,8 @@ UNANSWERED: dict[str, tuple[Status, str]] = {
 }
 """Twilio's final statuses, with the status and end reason of a call that never reached its agent."""
 _STREAM_TRIES = 3
+_FIRST_WRITE_S = 0.025
+"""How long the TwiML waits for the call to be stored, so that it has a record even if this node dies."""
 _ROW_WAITS_S = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 """The node that answered the webhook may still be writing the call."""
 log = logging.getLogger(__name__)
@@ -58,7 +60,7 @@ class PhoneLine:
         self.stream_url = "ws" + self._context.public_url.removeprefix("http") + STREAM_PATH
 
     async def incoming(self, form: Mapping[str, str], tries: int = 0) -> str:
-        """Makes no round trip to the database, unless the number is unknown or the agent has a budget."""
+        """Answers even while the database is slow or away."""
         board, directory, called = self._board, self._context.directory, form.get("To", "")
         # Beside SQLite, seeing another worker's publish or pause costs microseconds.
         if not self._context.database.is_postgres or not directory.answering(called):
@@ -87,6 +89,7 @@ class PhoneLine:
         state.expire_in(CONNECT_S, NEVER_CONNECTED)
         held = board.hold(state, live.agent)
         held.timer = asyncio.get_running_loop().call_later(0 if passes_on else CONNECT_S, held.suspend)
+        await board.writer.flush(held, within_s=_FIRST_WRITE_S)
         return self._connect(Admission(call_id, 1), tries)
 
     async def stream_ended(self, call_id: str, leg: int, tries: int, form: Mapping[str, str]) -> str:

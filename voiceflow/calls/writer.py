@@ -1,4 +1,4 @@
-"""Writes a node's calls as they go: many in a transaction, and never on a caller's path.
+"""Writes a node's calls as they go: many in a transaction, and never in the middle of a caller's turn.
 
 What cannot be written stays in memory and is tried again, so an outage delays records and loses none.
 """
@@ -41,7 +41,7 @@ class Writer:
         if hurry:
             self._hurry.set()
 
-    async def flush(self, *calls: HeldCall) -> bool:
+    async def flush(self, *calls: HeldCall, within_s: float = _PATIENCE_S) -> bool:
         """Whether they are now stored as they stood. Gives up as soon as the database fails, or is slow."""
         wanted, failures = {held: held.changes for held in calls}, self._failures
 
@@ -49,7 +49,7 @@ class Writer:
             return held.changes_stored < wanted[held] and self.waiting.get(held.id) is held
 
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE_S):
+            async with asyncio.timeout(within_s):
                 while any(map(pending, calls)) and failures == self._failures:
                     self._hurry.set()
                     await self._tried.wait()

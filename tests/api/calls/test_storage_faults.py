@@ -1,0 +1,61 @@
+"""A database that is slow or full costs no caller their call, and no call its record."""
+
+import psutil
+import pytest
+
+from tests.support.live import (
+    ENVIRONMENT,
+    NUMBER,
+    carrier,
+    front_desk,
+    hears,
+    is_greeted,
+    only_call,
+    ring,
+    start,
+    stream_of,
+)
+from tests.support.server import serve_process
+from voiceflow.calls import phone_line, writer
+
+
+async def test_a_call_is_stored_before_twilio_is_told_to_connect_it(node, monkeypatch):
+    monkeypatch.setattr(phone_line, "_FIRST_WRITE_S", 30)
+    monkeypatch.setattr(writer, "_GATHER_S", 30)
+    await node.publish(front_desk(), NUMBER)
+    async with carrier(node) as exchange:
+        await stream_of(exchange)
+        assert await node.context.database.peek("SELECT status FROM calls") == "ringing"
+
+
+async def test_a_caller_is_greeted_while_the_database_is_locked(node):
+    await node.publish(front_desk(), NUMBER)
+    async with carrier(node) as exchange:
+        async with node.context.database.write() as session:
+            await session.connection()
+            socket = await start(exchange, await stream_of(exchange))
+            assert await is_greeted(socket)
+        await socket.send_json({"event": "stop"})
+        await only_call(node, end_reason="caller_hung_up")
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit the files of a running process")
+async def test_a_call_on_a_full_disk_runs_to_its_end_and_is_stored_once_there_is_room(tmp_path, standins, consumer):
+    async with serve_process(tmp_path, **ENVIRONMENT, **standins.env) as node:
+        await node.publish(front_desk(consumer), NUMBER)
+        process = psutil.Process(node.process.pid)
+        room = process.rlimit(psutil.RLIMIT_FSIZE)
+        process.rlimit(psutil.RLIMIT_FSIZE, (0, room[1]))
+        async with ring(node.url) as phone:
+            for line, key in (("name", "1"), ("day", "2")):
+                await hears(phone, line)
+                await phone.press(key)
+            await hears(phone, "bye")
+            assert await phone.wait_for_hang_up(15)
+        assert phone.carrier_verbs == []
+        assert (await node.request("POST", "/api/agents", front_desk())).status == 503
+        assert consumer.received == []
+
+        process.rlimit(psutil.RLIMIT_FSIZE, room)
+        record = await only_call(node, end_reason="completed", step_path=["name", "day", "bye"])
+        assert (await consumer.payload())["id"] == record["id"]
