@@ -1,4 +1,4 @@
-"""Deletes the calls that are older than the workspace keeps them. Until someone sets a period, none is."""
+"""Deletes the calls and finished contacts that are older than the workspace keeps them, once it has a period."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from sqlmodel import col
 from voiceflow.calls.waiting import wait_at_most
 from voiceflow.context import Context
 from voiceflow.store.call_tables import CallRow
-from voiceflow.store.erasing import delete_calls_where
+from voiceflow.store.erasing import delete_calls_where, delete_finished_contacts
 from voiceflow.store.errors import DATABASE_ERRORS
 from voiceflow.store.rows import now
 
@@ -29,4 +29,6 @@ async def run(context: Context) -> None:
             with suppress(*DATABASE_ERRORS):
                 if deleted := await delete_calls_where(context.database, *old):
                     log.info("Deleted %s calls that ended more than %s days ago", deleted, days)
+                if deleted := await delete_finished_contacts(context.database, limit):
+                    log.info("Deleted %s finished contacts of campaigns", deleted)
         await wait_at_most(changed, _EVERY_S)
