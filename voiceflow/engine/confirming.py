@@ -20,7 +20,21 @@ def fields(context: Context) -> tuple[CollectedField, ...]:
     collected = {
         name: declared[name] for name in use.details if name in declared and name in context.record.collected_fields
     }
-    return tuple((collected | {field.name: field for field in actions.tool_of(context, use).parameters}).values())
+    parameters = {field.name: _described(field, declared) for field in actions.tool_of(context, use).parameters}
+    return tuple((collected | parameters).values())
+
+
+def _described(parameter: CollectedField, declared: dict[str, CollectedField]) -> CollectedField:
+    """A text parameter takes the description and allowed answers that it lacks from the field that filled it."""
+    field = declared.get(parameter.name, parameter)
+    if not parameter.type == field.type == "text":
+        return parameter
+    return parameter.model_copy(
+        update={
+            "description": parameter.description or field.description,
+            "allowed": parameter.allowed or field.allowed,
+        }
+    )
 
 
 def options(context: Context) -> tuple[Option, ...]:
@@ -49,6 +63,15 @@ def _ask_again(context: Context, stay: Move, reasoning: str) -> Move | None:
     return None
 
 
+def _note_stale_answers(context: Context, changes: dict[str, Any]) -> None:
+    """A price that was looked up for the old size is not looked up again."""
+    for name, value in changes.items():
+        used = {call.name: call.arguments[name] for call in context.record.tool_calls if name in call.arguments}
+        used.pop(actions.tool_of(context, context.state.next_tools[0]).name, None)
+        for tool in (tool for tool, argument in used.items() if argument != value):
+            context.problem(f"{name} was corrected in a read-back, after the tool {tool} had run with the old value")
+
+
 def answered(context: Context, choice: str, values: dict[str, Any], stay: Move) -> Move | None:
     state = context.state
     use = state.next_tools[0]
@@ -56,6 +79,7 @@ def answered(context: Context, choice: str, values: dict[str, Any], stay: Move) 
     if changes and choice != NO:
         context.write_decision(replace(stay, reasoning=f"The caller corrected {', '.join(changes)}", decision_id=None))
         context.record.collected_fields.update(changes)
+        _note_stale_answers(context, changes)
         arguments = details.checked(context, actions.tool_of(context, use), use.arguments | changes)
         state.next_tools[0] = replace(use, arguments=arguments)
         return actions.begin(context)

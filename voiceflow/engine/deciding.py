@@ -1,6 +1,8 @@
 """Choosing a path: rules first, then one decision over the AI paths, then Always, else a stay."""
 
+import re
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from voiceflow.engine import confirming, failures, paths, speaking
@@ -9,10 +11,12 @@ from voiceflow.engine.effects import Decide
 from voiceflow.engine.paths import OpenPath
 from voiceflow.engine.requests import Decision, DecisionRequest, Option
 from voiceflow.engine.state import Move, Phase
-from voiceflow.flow.model import STAY, CollectedField
+from voiceflow.flow.model import STAY, CollectedField, Step
 from voiceflow.flow.rules import is_filled
 from voiceflow.flow.values import normalise
 from voiceflow.flow.yes_no import yes_or_no
+
+_CORRECTS = re.compile(r"\b(?:make (?:it|that)|change (?:it|that|the \w+) to|instead|i meant)\b", re.IGNORECASE)
 
 
 def _paths(context: Context) -> list[OpenPath]:
@@ -83,11 +87,27 @@ def _weighs_read_back(context: Context) -> bool:
     return context.state.confirming and not context.state.rule_move
 
 
+def _last_words(context: Context) -> str:
+    return next((entry.text for entry in reversed(context.record.transcript) if entry.role == "caller"), "")
+
+
+def _only_talks(step: Step) -> bool:
+    return step.type in ("line", "reply") and not step.tool and not step.tools
+
+
+def _open_to_correction(context: Context) -> set[str]:
+    """After "make it Friday", the latest steps: those since a tool, a branch or an approval could use an answer."""
+    if not _CORRECTS.search(_last_words(context)):
+        return set()
+    steps = (context.agent.step_by_id[step_id] for step_id in reversed(context.record.step_path))
+    return {step.id for step in takewhile(_only_talks, steps)}
+
+
 def _volunteered(context: Context, options: tuple[Option, ...]) -> tuple[CollectedField, ...]:
-    """Fields of the steps still to come that would be passed if answered."""
+    """Fields of the steps still to come that would be passed if answered, and of those that the caller may correct."""
     if not context.agent.skippable_steps:
         return ()
-    visited = set(context.record.step_path)
+    visited = set(context.record.step_path) - _open_to_correction(context)
     asked = {field.name for option in options for field in option.collect}
     fields = {
         field.name: field
@@ -138,7 +158,7 @@ def _keep_parts(context: Context, given: dict[str, Any]) -> None:
     """Keep part of an answer from a stay. A question replaces nothing: "are you open Friday?" changes no booking."""
     collected = context.record.collected_fields
     asked = tuple(field for entry in paths.own_paths(context) for field in entry.path.collect)
-    words = next((entry.text for entry in reversed(context.record.transcript) if entry.role == "caller"), "")
+    words = _last_words(context)
     for name, value in _checked_values(context, asked, given)[0].items():
         if collected.get(name) is None or not speaking.is_question(words):
             collected[name] = value

@@ -152,7 +152,9 @@ async def test_a_side_question_or_a_request_for_a_person_is_not_a_value(field, s
     assert (decision.choice, decision.values) == ("stay", {})
 
 
-@pytest.mark.parametrize("said", ["Can I get a quote?", "I need a refund", "I'd like to cancel my order"])
+@pytest.mark.parametrize(
+    "said", ["Can I get a quote?", "I need a refund", "I'd like to cancel my order", "olives instead"]
+)
 async def test_a_request_for_something_is_not_a_name(said):
     decision = await decide([option("next", "The caller gives their name", "name")], "What is your name?", said)
     assert decision.values == {}

@@ -104,11 +104,11 @@ def _score(scene: Scene, sought: Sought, found: Found, *, labelled: bool) -> flo
             "here",
             "speaking",
         )
-        # "Can I get a quote?" asks for something, and names nobody.
-        score -= 0.3 * (turn.request and not cued and said.islower() and person < common + 0.1)
+        # "Can I get a quote?" asks for something, and names nobody; nor does "olives instead".
+        score -= 0.3 * ((turn.request or turn.amends) and not cued and said.islower() and person < common + 0.1)
         return min(0.92, score + 0.15 * cued + _clipped(1.5 * (person - max(common, place - 0.1))))
     labelled = labelled or bool(sought.own_stems & stems(f"{before} {after}")) or before.endswith(("called", "named"))
-    score += 0.15 * labelled + 0.5 * (scene.likeness.nearest(said, (sought.about,)) - 0.2)
+    score += 0.15 * (labelled or after == "instead") + 0.5 * (scene.likeness.nearest(said, (sought.about,)) - 0.2)
     if has(r"\b(?:in|near|around|from|to)$", before):
         score -= max(0, _clipped(2 * (place - max(common, person) - 0.05)))
     elif sought.sort == "thing":
