@@ -52,3 +52,10 @@ async def test_findings_exit_1_and_other_refusals_name_their_cause(agents, tmp_p
         await agents("publish", "Greeter")
     with pytest.raises(InputError, match="key is wrong"):
         await agents("list", key="wrong")
+
+
+async def test_a_number_is_assigned_by_the_agents_name(agents, tmp_path):
+    (tmp_path / "agent.json").write_text(json.dumps(booker()))
+    await agents("push", "agent.json")
+    await agents("assign", "Greeter", "+14155550123")
+    assert json.loads(await agents("list", "--json"))["items"][0]["numbers"] == ["+14155550123"]

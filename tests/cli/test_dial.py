@@ -68,3 +68,9 @@ async def test_a_call_that_cannot_be_made_is_one_line(tmp_path, arguments, token
     url = f"http://127.0.0.1:{free_port()}"
     code, _, errors = await run_command(tmp_path, "dial", NUMBER, "--url", url, *arguments, TWILIO_AUTH_TOKEN=token)
     assert code == 2 and cause in errors and len(errors.splitlines()) == 1
+
+
+async def test_the_server_is_the_one_that_voiceflow_url_names(tmp_path):
+    url = f"http://127.0.0.1:{free_port()}"
+    code, _, errors = await run_command(tmp_path, "dial", NUMBER, TWILIO_AUTH_TOKEN="token", VOICEFLOW_URL=url)
+    assert code == 2 and url in errors

@@ -4,25 +4,23 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import typer
-from pydantic import SecretStr
-from pydantic_settings import BaseSettings
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from voiceflow.cli.api_client import ApiClient, print_finding
+from voiceflow.cli.client_settings import ClientSettings, Url
 from voiceflow.cli.files import printable, read_document
 from voiceflow.errors import InputError
 from voiceflow.flow.diff import diff as diff_documents
-from voiceflow.settings import Settings, load_settings
+from voiceflow.settings import load_settings
 
 app = typer.Typer(name="agents", add_completion=False, rich_markup_mode=None, no_args_is_help=True)
 
 AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="Its ID or its name.")]
-Url = Annotated[str | None, typer.Option(help="The server. Default: VOICEFLOW_URL, else http://127.0.0.1:8080.")]
 Key = Annotated[str | None, typer.Option(help="An API key. Default: VOICEFLOW_API_KEY, else VOICEFLOW_ADMIN_KEY.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Note = Annotated[str | None, typer.Option(help="What changed, for the history.")]
@@ -36,15 +34,8 @@ _SIMPLE_ACTIONS = {
 }
 
 
-class _ClientSettings(BaseSettings):
-    model_config = Settings.model_config
-
-    url: str = "http://127.0.0.1:8080"
-    api_key: SecretStr | None = None
-
-
 def _client(url: str | None, key: str | None) -> ApiClient:
-    admin_key, own = load_settings().admin_key, _ClientSettings()
+    admin_key, own = load_settings().admin_key, ClientSettings()
     kept = own.api_key or admin_key
     return ApiClient(url or own.url, key or (kept.get_secret_value() if kept else None))
 
@@ -209,6 +200,15 @@ def rollback(
     body = {"revision": revision, "note": note, "allow_unsafe_http": allow_unsafe_http}
     number = client.ask("POST", f"{_path(client, agent)}/rollback", body)["number"]
     typer.echo(f"Revision {revision} is live again, as revision {number}")
+
+
+@app.command()
+def assign(agent: AgentName, number: str, url: Url = None, key: Key = None) -> None:
+    """Have an agent answer a number, such as +14155550123, in place of any other."""
+    client = _client(url, key)
+    body = {"agent_id": _path(client, agent).removeprefix("agents/")}
+    assigned = client.ask("PUT", f"numbers/{quote(number, safe='')}", body)
+    typer.echo(printable(f"{assigned['number']} is assigned to {agent}"))
 
 
 @app.command()

@@ -13,6 +13,7 @@ from voiceflow_media.formats import PHONE
 
 from voiceflow.calls.soft_phone.exchange import SignatureRefused
 from voiceflow.calls.soft_phone.phone import DEFAULT_CALLER, Answer, SoftPhone
+from voiceflow.cli.client_settings import ClientSettings, Url
 from voiceflow.engine.record import Usage
 from voiceflow.errors import InputError
 from voiceflow.providers.local.voice import LocalVoice
@@ -32,7 +33,7 @@ Turn = tuple[str, bytes]
 @app.command()
 def dial(
     number: Annotated[str, typer.Argument(help="A number that one of the server's agents answers.")],
-    url: Annotated[str, typer.Option(help="The server's address.")] = "http://127.0.0.1:8080",
+    url: Url = None,
     wav: Annotated[list[Path] | None, typer.Option(help="A sound file to play as one turn. Repeat it.")] = None,
     say: Annotated[list[str] | None, typer.Option(help="Words for the keyless voice to say as one turn.")] = None,
     out: Annotated[Path | None, typer.Option(help="Save what was heard to this WAV file.")] = None,
@@ -43,12 +44,12 @@ def dial(
         raise InputError("give the turns with --wav or with --say, not both")
     if out and (out.is_dir() or not out.parent.is_dir()):
         raise InputError(f"--out: {out} is not a file in a folder that exists")
-    url = url.rstrip("/").removesuffix("/twilio/voice")
+    server = (url or ClientSettings().url).rstrip("/").removesuffix("/twilio/voice")
 
     async def call() -> bool:
         turns = [_recorded(path) for path in wav or ()] + [await _spoken(text) for text in say or ()]
         async with AsyncExitStack() as stack:
-            phone = await _ring(stack, load_settings(), url, e164(number, "US"), from_number)
+            phone = await _ring(stack, load_settings(), server, e164(number, "US"), from_number)
             try:
                 return await _converse(phone, turns)
             finally:
