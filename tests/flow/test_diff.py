@@ -38,3 +38,12 @@ def test_a_long_text_is_shown_where_it_differs():
     assert "Be brief." in change.text
     assert "Be thorough." in change.text
     assert (change.setting, change.after) == ("briefing", after["briefing"])
+
+
+def test_a_change_deep_in_a_table_names_its_cell():
+    def with_last_size(size):
+        rows = [{"size": name, "price": 9} for name in ("small", "medium", "family", size)]
+        return SOUND | {"tools": [*SOUND["tools"], {"name": "prices", "type": "lookup", "rows": rows}]}
+
+    [change] = diff(with_last_size("Lrg"), with_last_size("large"))
+    assert change.text == 'tools.prices.rows.3.size changed from "Lrg" to "large"'

@@ -98,6 +98,8 @@ def _value_changes(prefix: str, name: str, old: Any, new: Any, **place: Any) -> 
         old, new = ({item["name"]: item for item in items or ()} for items in (old, new))
     elif name in ("call", "models", "voice", "variables"):
         old, new = old or {}, new or {}
+    elif name.endswith(".rows") and isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             yield from _value_changes(prefix, f"{name}.{key}", old.get(key), new.get(key), **place)
