@@ -52,9 +52,7 @@ async def resume_twilio_call(request: Request, id: str, leg: Count, tries: Count
 @area.post("/twilio/status", role="public", listed=False)
 async def take_twilio_status(request: Request) -> None:
     form = await _call_form(request)
-    await request.context[PhoneLine].status_changed(
-        request.http.query.get("call"), form["CallSid"], form.get("CallStatus", "")
-    )
+    await request.context[PhoneLine].status_reported(request.http.query.get("call"), form)
 
 
 class _TwilioLine:

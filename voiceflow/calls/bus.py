@@ -21,6 +21,7 @@ BEAT_S = 1
 MISSED_BEATS = 12
 """A node is dead once another has beaten this often with no sign of it. An outage stops both, so it kills neither."""
 _LONE_BEAT_S = 4
+_SILENT_S = 3
 _PICK_UP_S = 1
 _ANSWER_S = 90
 Handler = Callable[[Any], Awaitable[Any]]
@@ -81,6 +82,13 @@ class Bus:
             raise ConflictError("the node that had the call stopped answering: read the call, and try again")
         finally:
             del self._answers[question]
+
+    async def a_peer_is_silent(self) -> bool:
+        """Watches for a few seconds, after allowing for one that is dying now. Sooner than being taken for dead."""
+        await asyncio.sleep(_SILENT_S)
+        before = {name: peer.beats for name, peer in (await self._read_peers()).items()}
+        await asyncio.sleep(_SILENT_S)
+        return any(before.get(name) == peer.beats for name, peer in (await self._read_peers()).items())
 
     async def join(self) -> None:
         """Also tells the others of a change, such as draining."""

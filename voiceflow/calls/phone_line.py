@@ -17,8 +17,9 @@ from voiceflow.calls.switchboard import CALLER_HUNG_UP, Switchboard
 from voiceflow.engine.inputs import ToolResult
 from voiceflow.engine.record import CallRecord, Status
 from voiceflow.errors import InputError
-from voiceflow.store.call_writes import SERVER_LOST
+from voiceflow.store.call_writes import SERVER_LOST, write_calls
 from voiceflow.store.calls import read_record, read_row, read_row_by_sid
+from voiceflow.store.directory import LiveAgent
 from voiceflow.store.errors import DATABASE_ERRORS
 from voiceflow.store.rows import now
 
@@ -48,6 +49,21 @@ def _call_id_of(form: Mapping[str, str]) -> str:
     return "call_" + hashlib.sha256(f"{form['CallSid']} {form.get('To')}".encode()).hexdigest()[:24]
 
 
+def _ringing(form: Mapping[str, str], live: LiveAgent) -> CallState:
+    record = CallRecord(
+        id=_call_id_of(form),
+        agent_id=live.id,
+        revision=live.revision,
+        channel="phone",
+        direction="outbound" if form.get("Direction", "").startswith("outbound") else "inbound",
+        from_number=form.get("From"),
+        to_number=form.get("To", ""),
+        status="ringing",
+        started_at=now(),
+    )
+    return CallState.new(record, live.agent, call_sid=form["CallSid"])
+
+
 def _hang_up() -> str:
     twiml = VoiceResponse()
     twiml.hangup()
@@ -74,18 +90,7 @@ class PhoneLine:
         passes_on = refusal == "draining" and board.bus.has_ready_peer
         if live is None or (refusal and not passes_on):
             return self._turn_away(refusal or "no_agent", called)
-        record = CallRecord(
-            id=call_id,
-            agent_id=live.id,
-            revision=live.revision,
-            channel="phone",
-            direction="outbound" if form.get("Direction", "").startswith("outbound") else "inbound",
-            from_number=form.get("From"),
-            to_number=called,
-            status="ringing",
-            started_at=now(),
-        )
-        state = CallState.new(record, live.agent, call_sid=form["CallSid"])
+        state = _ringing(form, live)
         state.expire_in(CONNECT_S, NEVER_CONNECTED)
         held = board.hold(state, live.agent)
         held.timer = asyncio.get_running_loop().call_later(0 if passes_on else CONNECT_S, held.suspend)
@@ -148,6 +153,12 @@ class PhoneLine:
             return await self._admit_stored(admission, call_sid)
         return None
 
+    async def status_reported(self, call_id: str | None, form: Mapping[str, str]) -> None:
+        status, live = form.get("CallStatus", ""), self._context.directory.answering(form.get("To", ""))
+        await self.status_changed(call_id, form["CallSid"], status)
+        if live and not call_id and status in UNANSWERED and not await self._board.archive.row(_call_id_of(form)):
+            self._context.spawn(self._record_if_lost(_ringing(form, live)))
+
     async def status_changed(self, call_id: str | None, call_sid: str, status: str) -> None:
         """News may come late, twice or out of order. It matters only to a call with no stream to tell of it."""
         writer = self._board.writer
@@ -168,6 +179,15 @@ class PhoneLine:
         else:
             # The transfer's own callback, which says how it went, may be a moment behind.
             await self._board.archive.expire_soon(row.id)
+
+    async def _record_if_lost(self, state: CallState) -> None:
+        """A call that ended with no record was turned away or erased, unless a node died before writing it."""
+        with suppress(*DATABASE_ERRORS):
+            if await self._board.bus.a_peer_is_silent():
+                state.end("failed", SERVER_LOST, state.record.started_at)
+                async with self._context.database.write() as session:
+                    await write_calls(session, [state.snapshot(self._context.secrets.cipher)])
+                self._board.archive.webhook_due.set()
 
     async def _admit_stored(self, admission: Admission, call_sid: str) -> tuple[HeldCall, ToolResult | None] | None:
         board = self._board

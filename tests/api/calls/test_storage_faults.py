@@ -1,5 +1,7 @@
 """A database that is slow or full costs no caller their call, and no call its record."""
 
+import asyncio
+
 import psutil
 import pytest
 
@@ -16,7 +18,8 @@ from tests.support.live import (
     stream_of,
 )
 from tests.support.server import serve_process
-from voiceflow.calls import phone_line, writer
+from voiceflow.calls import bus, phone_line, writer
+from voiceflow.store.nodes import NodeRow
 
 
 async def test_a_call_is_stored_before_twilio_is_told_to_connect_it(node, monkeypatch):
@@ -37,6 +40,22 @@ async def test_a_caller_is_greeted_while_the_database_is_locked(node):
             assert await is_greeted(socket)
         await socket.send_json({"event": "stop"})
         await only_call(node, end_reason="caller_hung_up")
+
+
+async def test_the_end_of_an_unknown_call_leaves_a_record_only_if_a_node_has_gone_silent(node, consumer, monkeypatch):
+    monkeypatch.setattr(bus, "_SILENT_S", 0)
+    await node.publish(front_desk(consumer), NUMBER)
+    spawned, spawn = [], node.context.spawn
+    monkeypatch.setattr(node.context, "spawn", lambda work: spawned.append(spawn(work)) or spawned[-1])
+    async with carrier(node) as turned_away, carrier(node) as lost:
+        await turned_away.post("twilio/status", CallStatus="completed")
+        await asyncio.wait(spawned)
+        assert (await node.get("/api/calls"))["items"] == []
+        async with node.context.database.write() as session:
+            session.add(NodeRow(id="dead:1", beats=1, draining=False))
+        await lost.post("twilio/status", CallStatus="completed")
+    record = await only_call(node, status="failed", end_reason="server_lost", to=NUMBER)
+    assert (await consumer.payload())["id"] == record["id"]
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit the files of a running process")
