@@ -1,8 +1,12 @@
-"""Many short phone calls through several nodes, with hang-ups, broken streams, provider faults and SIGKILLs.
+"""Many short phone calls through two nodes, with hang-ups, broken streams, provider faults and one larger fault.
 
-    python -m bench.soak --calls 5000 [--at-once 40] [--kill-every-s 20] [--postgres]
+    python -m bench.soak --calls 5000 [--at-once 40] [--fault kill] [--every-s 20] [--postgres]
 
-Each request goes to a random node. The first node is never killed, and is the one whose growth is measured.
+  kill     SIGKILL the second node and replace it. The first node's growth is measured.
+  restart  Start a node and SIGTERM the oldest. No caller may be cut off or lost.
+  outage   Stop PostgreSQL for 30 s, once.
+
+Each request goes to a random node.
 Exits with 1 unless every call has exactly one finished record and a webhook, no write ran twice, and growth is flat.
 """
 
@@ -23,16 +27,18 @@ from aiohttp.test_utils import TestServer
 
 from bench.rig.standins.common import AUTH_TOKEN
 from tests.support.live import ENVIRONMENT, NUMBER, Consumer, running_consumer, start
-from tests.support.postgres import shared_postgres
+from tests.support.postgres import Postgres
 from tests.support.programs import eventually
 from tests.support.server import Client, serve_process
 from tests.support.standins import run_standins, scripted
 from voiceflow.calls.soft_phone.exchange import DialError, Exchange
+from voiceflow.calls.waiting import wait_at_most
 
 PUBLIC_URL = "http://voice.invalid"
 _FRAME = '{"event":"media","media":{"payload":"' + "/" * 213 + 'w=="}}'
 _FAULTS = {"model": ("500", "429", "garbage", "cut", "stall"), "listen": ("500",), "speak_rest": ("500", "429")}
 _CALL_LIMIT_S = 90
+_OUTAGE_S = 30
 _MEMORY_SLACK = 1.15
 _COUNT_SLACK = 10
 
@@ -71,6 +77,8 @@ class Soak:
         self.random = random.Random(seed)
         self.nodes: list[Client] = []
         self.answered: set[str] = set()
+        self.closed_by_node: set[str] = set()
+        """Callers whose stream was carrying audio. Connecting one again means that it was cut off."""
         self.writes: Counter[str] = Counter()
         self.happened: Counter[str] = Counter()
 
@@ -79,10 +87,10 @@ class Soak:
         await asyncio.sleep(self.random.uniform(0, 0.5))
         return web.json_response({"booked": True})
 
-    async def call(self, number: int, nodes: list[Client]) -> None:
+    async def call(self, number: int) -> None:
         caller = f"+1202{number:07}"
         hang_up_at = asyncio.get_running_loop().time() + self.random.choice([self.random.uniform(0, 5), _CALL_LIMIT_S])
-        exchange = _Carrier(nodes, caller)
+        exchange = _Carrier(self.nodes, caller)
         verbs, address = [], "twilio/voice"
         try:
             while address or verbs:
@@ -100,16 +108,22 @@ class Soak:
                     self.happened["requests that failed"] += 1
                     await asyncio.sleep(0.1)
         finally:
+            with suppress(DialError):
+                await exchange.post("twilio/status", CallStatus="completed")
             await exchange.close()
 
     async def _stream(self, socket: aiohttp.ClientWebSocketResponse, caller: str, hang_up_at: float) -> bool:
         """Presses a key a moment after each line. True if the caller hung up."""
-        loop, press_at = asyncio.get_running_loop(), None
+        loop, press_at, heard = asyncio.get_running_loop(), None, False
+        if caller in self.closed_by_node:
+            self.closed_by_node.remove(caller)
+            self.happened["cut off by a node"] += 1
         break_at = loop.time() + (self.random.uniform(0, 3) if self.random.random() < 0.1 else _CALL_LIMIT_S)
 
         async def listen() -> None:
-            nonlocal press_at
+            nonlocal press_at, heard
             async for message in socket:
+                heard = True
                 self.answered.add(caller)
                 if message.type is aiohttp.WSMsgType.TEXT and message.json()["event"] == "mark":
                     await socket.send_str(message.data)
@@ -130,6 +144,8 @@ class Soak:
                 await asyncio.sleep(0.02)
             return False
         finally:
+            if heard and listening.done():
+                self.closed_by_node.add(caller)
             await socket.close()
             await asyncio.gather(listening, return_exceptions=True)
 
@@ -168,7 +184,9 @@ async def _footprint(node: Client) -> dict[str, float]:
     }
 
 
-async def _faults_found(soak: Soak, consumer: Consumer, growth: list[dict[str, float]]) -> dict[str, object]:
+async def _faults_found(
+    soak: Soak, consumer: Consumer, growth: list[dict[str, float]], restarted: bool
+) -> dict[str, object]:
     async def settled() -> bool:
         await asyncio.sleep(1)
         waiting = [f"/api/calls?limit=1&status={status}" for status in ("in_progress", "ringing")]
@@ -181,14 +199,19 @@ async def _faults_found(soak: Soak, consumer: Consumer, growth: list[dict[str, f
     per_caller, told = Counter(record["from"] for record in records), {body["id"] for _, body in consumer.received}
     print("End reasons:", dict(Counter(record["end_reason"] for record in records)))
     print("Also:", dict(soak.happened), "| writes:", len(soak.writes), "| webhooks:", len(consumer.received))
-    print("First node, a third of the way:", growth[0], "| at the end:", growth[1])
-    before, after = growth
-    return {
+    faults = {
         "answered with no record": len(soak.answered - per_caller.keys()),
         "more than one record": sum(count > 1 for count in per_caller.values()),
         "never ended": sum(record["ended_at"] is None for record in records),
         "no webhook": sum(record["id"] not in told for record in records),
         "written twice": sum(count > 1 for count in soak.writes.values()),
+    }
+    if restarted:
+        lost = sum(record["end_reason"] == "server_lost" for record in records)
+        return faults | {"cut off": soak.happened["cut off by a node"], "lost": lost}
+    before, after = growth
+    print("First node, a third of the way:", before, "| at the end:", after)
+    return faults | {
         "memory grew": after["memory_mb"] > before["memory_mb"] * _MEMORY_SLACK,
         **{f"{name} grew": after[name] > before[name] + _COUNT_SLACK for name in ("tasks", "inbound_sockets")},
     }
@@ -202,8 +225,9 @@ async def run(folder: Path, arguments: argparse.Namespace) -> bool:
         consumer = await stack.enter_async_context(running_consumer())
         tool_url = str((await stack.enter_async_context(TestServer(calendar))).make_url("/book"))
         environment = ENVIRONMENT | standins.env | {"VOICEFLOW_PUBLIC_URL": PUBLIC_URL}
-        if arguments.postgres:
-            environment["VOICEFLOW_DATABASE_URL"] = await shared_postgres().new_database()
+        if arguments.postgres or arguments.fault == "outage":
+            postgres = Postgres()
+            environment["VOICEFLOW_DATABASE_URL"] = await postgres.new_database()
 
         started: list[Client] = []
 
@@ -211,16 +235,32 @@ async def run(folder: Path, arguments: argparse.Namespace) -> bool:
             started.append(await stack.enter_async_context(serve_process(folder, **environment)))
             if len(started) == 1:
                 await started[0].publish(agent(consumer.url, tool_url), NUMBER)
-            # A node's first call loads the providers' SDKs, and the soak is about what comes after.
-            await soak.call(arguments.calls + len(started), started[-1:])
             soak.nodes.append(started[-1])
 
-        async def keep_killing() -> None:
-            while True:
-                await asyncio.sleep(arguments.kill_every_s)
-                soak.nodes.pop().process.kill()
-                soak.happened["nodes killed"] += 1
-                await add_node()
+        async def kill() -> None:
+            soak.nodes.pop().process.kill()
+            await add_node()
+
+        async def restart() -> None:
+            await add_node()
+            oldest = soak.nodes[0]
+            oldest.process.terminate()
+            await asyncio.sleep(1)  # a balancer takes a moment to see that it is not ready
+            soak.nodes.remove(oldest)
+            await oldest.process.wait()
+
+        async def outage() -> None:
+            await asyncio.to_thread(postgres.stop)
+            await asyncio.sleep(_OUTAGE_S)
+            await asyncio.to_thread(postgres.start)
+
+        async def keep_failing(calls_done: asyncio.Event) -> None:
+            while not soak.happened["outage"]:
+                await wait_at_most(calls_done, arguments.every_s)
+                if calls_done.is_set():
+                    return
+                soak.happened[arguments.fault] += 1
+                await {"kill": kill, "restart": restart, "outage": outage}[arguments.fault]()
 
         async def keep_calling(numbers: range) -> None:
             remaining = iter(numbers)
@@ -230,22 +270,23 @@ async def run(folder: Path, arguments: argparse.Namespace) -> bool:
                     if soak.random.random() < 0.1:
                         service = soak.random.choice(list(_FAULTS))
                         standins.world.faults[service].append(soak.random.choice(_FAULTS[service]))
-                    await soak.call(number, soak.nodes)
+                    await soak.call(number)
                     if number % 100 == 99:
                         print(f"{number + 1} calls", file=sys.stderr)
 
-            killing = asyncio.create_task(keep_killing())
+            failing = asyncio.create_task(keep_failing(calls_done := asyncio.Event()))
             await asyncio.gather(*(line() for _ in range(arguments.at_once)))
-            killing.cancel()
-            await asyncio.wait([killing])
+            calls_done.set()
+            await failing
 
         growth, third = [], arguments.calls // 3
+        await add_node()
+        await add_node()
         for numbers in (range(third), range(third, arguments.calls)):
-            while len(soak.nodes) < 2:
-                await add_node()
             await keep_calling(numbers)
             growth.append(await _footprint(soak.nodes[0]))
-        faults = await _faults_found(soak, consumer, growth)
+        faults = await _faults_found(soak, consumer, growth, restarted=arguments.fault == "restart")
+        faults["over before the first fault"] = not soak.happened[arguments.fault]
         faults["tracebacks"] = sum(node.output().count("Traceback") for node in started)
     print("Faults:", faults)
     return not any(faults.values())
@@ -255,7 +296,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--calls", type=int, default=5000)
     parser.add_argument("--at-once", type=int, default=40)
-    parser.add_argument("--kill-every-s", type=float, default=20)
+    parser.add_argument("--fault", choices=("kill", "restart", "outage"), default="kill")
+    parser.add_argument("--every-s", type=float, default=20, help="the calm before each fault")
     parser.add_argument("--postgres", action="store_true", help="start a PostgreSQL of its own, instead of SQLite")
     parser.add_argument("--seed", type=int, default=1)
     arguments, folder = parser.parse_args(), Path(tempfile.mkdtemp(prefix="voiceflow-soak-"))
