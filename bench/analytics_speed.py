@@ -12,14 +12,13 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
-from bench.call_history import timed_ms
+from bench.call_history import store, timed_ms
 from tests.support.ordering import order_line
 from tests.support.server import ADMIN_KEY, IsolatedSettings, running_server
-from voiceflow.calls.call_state import CallState
+from voiceflow.context import Context
 from voiceflow.engine.record import CallRecord, DecisionEntry, TurnTiming
 from voiceflow.evals.counting import count_ended_calls
 from voiceflow.flow.model import Agent
-from voiceflow.store.call_writes import write_calls
 from voiceflow.store.rows import new_id, now
 
 _STEPS, _TURNS, _DAYS, _REVISIONS = 30, 6, 365, 12
@@ -48,16 +47,18 @@ def record(agent_id: str, share_of_year: float, choose: random.Random) -> CallRe
     )
 
 
+async def fill_a_year(context: Context, agent_id: str, count: int) -> None:
+    choose = random.Random(1)
+    records = (record(agent_id, number / count, choose) for number in range(count))
+    await store(context, Agent.model_validate(order_line()), records)
+    while await count_ended_calls(context.database):
+        pass
+
+
 async def measure(folder: str, count: int) -> None:
     async with running_server(IsolatedSettings(data_dir=Path(folder), admin_key=ADMIN_KEY)) as node:
-        agent_id, agent, choose = await node.publish(order_line()), Agent.model_validate(order_line()), random.Random(1)
-        database, cipher = node.context.database, node.context.secrets.cipher
-        for start in range(0, count, 1000):
-            records = (record(agent_id, number / count, choose) for number in range(start, min(count, start + 1000)))
-            async with database.write() as session:
-                await write_calls(session, [CallState.new(each, agent).snapshot(cipher) for each in records])
-            while await count_ended_calls(database):
-                pass
+        agent_id = await node.publish(order_line())
+        await fill_a_year(node.context, agent_id, count)
         for query in ("", "?days=30", "?days=365", f"?revision={_REVISIONS}"):
             path = f"/api/agents/{agent_id}/analytics{query}"
             calls, began_s = (await node.get(path))["calls"], time.process_time()

@@ -9,7 +9,9 @@ import random
 import statistics
 import tempfile
 import time
+from collections.abc import Iterable
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path
 
 from sqlalchemy import text
@@ -44,6 +46,13 @@ _QUERIES = (
 )
 
 
+async def store(context: Context, agent: Agent, records: Iterable[CallRecord]) -> None:
+    snapshots = (CallState.new(record, agent).snapshot(context.secrets.cipher) for record in records)
+    while batch := list(islice(snapshots, 1000)):
+        async with context.database.write() as session:
+            await write_calls(session, batch)
+
+
 async def fill(context: Context, count: int) -> None:
     """Eight turns a call. Every call has `hello`, and other words are as uneven as in speech."""
     choose, agent, first = random.Random(1), Agent.model_validate(front_desk()), now() - timedelta(minutes=count)
@@ -66,10 +75,7 @@ async def fill(context: Context, count: int) -> None:
             decisions=moves * 8,
         )
 
-    for start in range(0, count, 1000):
-        states = (CallState.new(record(number), agent) for number in range(start, min(count, start + 1000)))
-        async with context.database.write() as session:
-            await write_calls(session, [state.snapshot(context.secrets.cipher) for state in states])
+    await store(context, agent, map(record, range(count)))
     if context.database.is_postgres:  # as autovacuum would have by now
         async with context.database.read() as session:
             await (await session.connection()).execute(text("VACUUM ANALYZE"))
