@@ -1,6 +1,7 @@
 """Acts on a call from any node: here if this node runs it, else by asking the node that does."""
 
 import asyncio
+import random
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -26,7 +27,8 @@ HUNG_UP_BY_API = "hung_up_by_api"
 _CHAT_IN_MEMORY_S = 60
 _WATCH_S = 5
 _WATCH_STORED_S = 0.25
-_TRIES = 3
+_PAUSES_S = (0, 0, 0, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64)
+"""Before each try. Nodes that want a chat at once take it from each other until one gives way."""
 
 
 class NotConnectedError(ConflictError):
@@ -98,7 +100,9 @@ class CallControl:
     ) -> Any:
         """`wake`: take up a chat that no node has in memory."""
         board, request = self._board, {"id": call_id, "action": action.__name__, "arguments": arguments}
-        for _ in range(_TRIES):
+        for pause_s in _PAUSES_S:
+            if pause_s:
+                await asyncio.sleep(pause_s * random.uniform(0.5, 1.5))
             with suppress(NotThereError):
                 return await self._asked(request)
             row = await self._row(call_id)

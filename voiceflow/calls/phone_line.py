@@ -37,6 +37,8 @@ UNANSWERED: dict[str, tuple[Status, str]] = {
 }
 """Twilio's final statuses, with the status and end reason of a call that never reached its agent."""
 _STREAM_TRIES = 3
+_STATUS_WAIT_S = 12
+"""News of a call that is not yet stored would be dropped. No caller waits for it, and Twilio allows 15 s."""
 _FIRST_WRITE_S = 0.025
 """How long the TwiML waits for the call to be stored, so that it has a record even if this node dies."""
 _ROW_WAITS_S = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
@@ -162,7 +164,8 @@ class PhoneLine:
     async def status_changed(self, call_id: str | None, call_sid: str, status: str) -> None:
         """News may come late, twice or out of order. It matters only to a call with no stream to tell of it."""
         writer = self._board.writer
-        await writer.flush(*(held for held in writer.waiting.values() if held.state.call_sid == call_sid))
+        unsaved = [held for held in writer.waiting.values() if held.state.call_sid == call_sid]
+        await writer.flush(*unsaved, within_s=_STATUS_WAIT_S)
         async with self._context.database.read() as session:
             row = await (read_row(session, call_id) if call_id else read_row_by_sid(session, call_sid))
         if row is None or row.ended_at:
