@@ -45,6 +45,8 @@ class Ear(Protocol):
 
     settles_within_ms: int
     """How long to wait for a final transcript before going on with the words in hand."""
+    guesses_full_stops: bool
+    """It ends whatever it is given with a full stop, a fragment too."""
 
     def send(self, audio: bytes) -> None: ...
 
@@ -146,6 +148,7 @@ class Floor:
                 last_sound_ms=now_ms,
                 last_news_ms=now_ms,
                 settles_within_ms=self._ear.settles_within_ms,
+                guesses_full_stops=self._ear.guesses_full_stops,
             )
             self._loud, self._overlap = False, self._overlap_now(now_ms)
         return self.turn

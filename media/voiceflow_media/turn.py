@@ -3,12 +3,14 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from voiceflow_media.endings import silence_that_ends_ms
+from voiceflow_media.endings import silence_that_ends_ms, words_of
 from voiceflow_media.hearing import Transcript
 
 WORDLESS_SOUND_MS = 2500
 """Sound that yields no new word for this long is noise."""
 LONGEST_MS = 90_000
+GUESSED_STOP_MS, GUESSED_STOP_ON_ONE_WORD_MS = 480, 800
+"""Where "Hi," and a pause are written "Hi.", a full stop says less, and after one word least."""
 KEY_MS, KEY_IN_A_NUMBER_MS = 800, 3000
 # The recogniser's clock and the detector's may put the end of a sound a little apart.
 _CLOCKS_AGREE_MS = 100
@@ -23,6 +25,7 @@ class Turn:
     last_news_ms: int
     """When a word, a key or a fresh sound last came."""
     settles_within_ms: int
+    guesses_full_stops: bool
     voiced: bool = False
     earlier_text: str = ""
     """From before a pause that was taken for the end of the turn."""
@@ -54,6 +57,9 @@ class Turn:
             ends_ms = self.last_news_ms + wordless_ms
         else:
             ends_ms = self.last_sound_ms + silence_that_ends_ms(self.text, expected_types)
+            if self.guesses_full_stops:
+                least_ms = GUESSED_STOP_ON_ONE_WORD_MS if len(words_of(self.text)) == 1 else GUESSED_STOP_MS
+                ends_ms = max(ends_ms, self.last_sound_ms + least_ms)
             if not self.settled:
                 ends_ms = max(ends_ms, max(self.last_sound_ms, self.last_news_ms) + self.settles_within_ms)
         # A noisy line starts and stops for ever, without a word.

@@ -208,6 +208,18 @@ async def test_a_goodbye_that_has_only_just_begun_gives_way_to_the_rest_of_the_t
 
 
 @virtual
+async def test_a_guessed_full_stop_after_one_word_is_not_talked_over():
+    async with phone(steps={"greet": {"paths": [{"type": "always", "to": "closed"}]}}) as line:
+        line.providers.listener.guesses_full_stops = True
+        await line.listen()
+        await line.say("Hi.")
+        await asyncio.sleep(0.7)
+        await line.say("Are you open?")
+        await line.listen()
+    assert (line.clears, line.said_by("caller")) == (0, ["Hi. Are you open?"])
+
+
+@virtual
 async def test_a_write_waits_for_second_thoughts():
     paths = [{"type": "ai", "to": "book", "when": "Go"}, {"type": "ai", "to": "ask", "when": "Change"}]
     routes = ROUTES | {"fine": ("go_to_book", {}), "wait": ("go_to_ask", {})}

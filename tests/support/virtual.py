@@ -121,6 +121,7 @@ class Providers:
 
 class Listener:
     settles_within_ms = 1500
+    guesses_full_stops = False
 
     def __init__(self, finals):
         self.words, self.finals, self.lost = [], finals, asyncio.Event()

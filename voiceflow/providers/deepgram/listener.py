@@ -49,6 +49,7 @@ class DeepgramListener:
     """Audio is kept until its words are final, so that a new socket can be given whatever the last one lost."""
 
     settles_within_ms = 1800
+    guesses_full_stops = False
 
     def __init__(
         self, account: Deepgram, dialect: Dialect, audio_format: AudioFormat, usage: Usage, cost_a_second: float

@@ -66,6 +66,7 @@ class _Job:
 
 
 class LocalListener:
+    guesses_full_stops = True
     settles_within_ms = 6000
     """Every pause is settled in the end, so on a busy machine the whole sentence is worth waiting for."""
 
