@@ -60,7 +60,10 @@ def problem_for(error: Exception, request: web.Request) -> Problem:
         case ConnectionError() if request.transport is None or request.transport.is_closing():
             return Problem(400, "the connection closed")
     route = request.match_info.route.resource
-    log.error("%s %s failed", request.method, route.canonical if route else "", exc_info=error)
+    # In an outage every request fails alike, and a traceback for each would bury the rest of the log.
+    trace = None if isinstance(error, ConnectionRefusedError) else error
+    name = route.canonical if route else ""
+    log.error("%s %s failed: %s", request.method, name, type(error).__name__, exc_info=trace)
     if isinstance(error, DATABASE_ERRORS):
         return Problem(503, "the database does not answer: try again shortly", headers={"Retry-After": "2"})
     return Problem(500, "the server failed; its log has the cause")
