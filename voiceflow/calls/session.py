@@ -31,10 +31,6 @@ class Session:
         """When `advance` is due, if nothing happens before."""
         return None
 
-    @property
-    def awaits_reasoning(self) -> bool:
-        return bool(self._told)
-
     def tell(self, happened: inputs.Input, now_ms: int) -> None:
         self._inbox.append(happened)
         self.advance(now_ms)
@@ -59,12 +55,9 @@ class Session:
                 self._replies[effect.id] = reply = self._reply_job(effect.request)
                 reply.used = True
             case Say():
-                self._say(effect)
+                self._inbox.append(inputs.Played(effect.id, effect.text))
             case RunTool() | AskApproval():
                 self._workers.perform(effect)
-
-    def _say(self, say: Say) -> None:
-        self._inbox.append(inputs.Played(say.id, say.text))
 
     def _decision_job(self, request: DecisionRequest) -> DecisionJob:
         """The job that is already answering this request, or a new one."""
